@@ -5,12 +5,19 @@ import random
 import tempfile
 import time
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 
 import lipmodel
 from benchmarks import footage
 from benchmarks.baseline import Baseline
 from lipmodel.training.corpus import TEST_SPEAKERS
+
+ENCODINGS = {
+    "H.264 at x264's default quality": (".mp4", None),
+    "H.264 at a webcam's bit rate": (".mp4", footage.WEBCAM_BITS),
+    "VP8 at that rate": (".webm", footage.WEBCAM_BITS),
+}
 
 
 def ours(path: Path) -> object:
@@ -28,7 +35,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, nargs="?", default=Path("../shared/corpus"))
     corpus, rng = parser.parse_args().corpus, random.Random(1)
-    words = rng.sample(sorted(corpus.glob("minimal-pairs/*/*.mp4")), 4)
+    words = rng.sample(sorted(corpus.glob("minimal-pairs/*/*.mp4")), 6)
     with tempfile.TemporaryDirectory() as folder:
         sets = {
             "GRID test speakers": [
@@ -37,9 +44,12 @@ def main() -> None:
             "javanese, all speech": rng.sample(sorted(corpus.glob("javanese/*/*.mp4")), 10),
             "miracl, all speech": rng.sample(sorted(corpus.glob("miracl/*/*.mp4")), 30),
         }
-        for height in (720, 1080):
-            sets[f"{height}p takes"] = [
-                footage.write(Path(folder, f"{height}-{word.name}"), footage.take(word, height))
+        for height, (kind, (suffix, bits)) in product((720, 1080), ENCODINGS.items()):
+            name = f"{height}p takes, {kind}"
+            sets[name] = [
+                footage.write(
+                    Path(folder, name + word.stem + suffix), footage.take(word, height), bits
+                )
                 for word in words
             ]
         baseline = Baseline()

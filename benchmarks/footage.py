@@ -10,6 +10,7 @@ import numpy as np
 import lipmodel
 
 FPS = 30
+WEBCAM_BITS = 2.5  # a pixel a second
 
 
 def take(clip: Path, height: int, rest_s: float = 1.5) -> Iterator[np.ndarray]:
@@ -28,14 +29,18 @@ def take(clip: Path, height: int, rest_s: float = 1.5) -> Iterator[np.ndarray]:
         )
 
 
-def write(path: Path, frames: Iterable[np.ndarray]) -> Path:
-    """H.264 at about a webcam's bit rate."""
+def write(path: Path, frames: Iterable[np.ndarray], bits: float | None = WEBCAM_BITS) -> Path:
+    """H.264, or VP8 as a browser writes it if `path` is a WebM. No `bits` is x264's own choice."""
     with av.open(str(path), "w") as output:
-        stream = output.add_stream("libx264", FPS, {"preset": "veryfast"})
+        if path.suffix == ".webm":
+            stream = output.add_stream("libvpx", FPS, {"deadline": "realtime", "cpu-used": "8"})
+        else:
+            stream = output.add_stream("libx264", FPS, {"preset": "veryfast"})
+        assert isinstance(stream, av.VideoStream)
         for index, pixels in enumerate(frames):
             if index == 0:
                 stream.height, stream.width = pixels.shape[:2]
-                stream.bit_rate = stream.width * stream.height * 5 // 2
+                stream.bit_rate = round(stream.width * stream.height * (bits or 0))
             output.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, format="rgb24")))
         output.mux(stream.encode())
     return path

@@ -1,7 +1,8 @@
 """How soon a live take ends, whether it keeps the whole word, and what it costs a worker.
 
 Each `minimal-pairs` word is cropped and compressed as the practice page does it. The clips are
-tightly cut, so their first and last frames are held to give a rest either side.
+tightly cut, so their first and last frames are held to give a rest either side. Every picture
+gets fresh grain, as from a camera.
 """
 
 import sys
@@ -15,8 +16,9 @@ import lipmodel
 from lipmodel.arrays import Array
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
-RATE, SIDE, FACE_SIZES, PICTURE_BYTES = 25, 272, 2.9, 4700
+RATE, SIDE, FACE_SIZES, PICTURE_BYTES = 25, 208, 2.9, 3500
 LEAD_S, TAIL_S = 1.0, 2.0
+GRAIN = 2.0  # levels of 255
 
 
 def compressed(pixels: Array, quality: int) -> bytes:
@@ -31,13 +33,15 @@ def as_the_page_sends(path: Path) -> list[tuple[float, bytes]]:
     assert face is not None
     box = lipmodel.video.Box(face.x, face.y, FACE_SIZES * face.size, FACE_SIZES * face.size)
     crops = [frame.rgb(box, SIDE, SIDE) for frame in frames]
-    quality = next(
-        (q for q in range(85, 35, -5) if len(compressed(crops[0], q)) < PICTURE_BYTES), 35
-    )
-    jpegs = [compressed(crop, quality) for crop in crops]
     taken = np.array([frame.time for frame in frames]) + LEAD_S
     times = np.arange(0, taken[-1] + TAIL_S, 1 / RATE)
-    return [(float(at), jpegs[np.abs(taken - at).argmin()]) for at in times]
+    grain = np.random.default_rng(0).normal(0, GRAIN, (len(times), SIDE, SIDE, 1))
+    shown = np.array([crops[np.abs(taken - at).argmin()] for at in times])
+    filmed = np.clip(shown + grain, 0, 255).astype(np.uint8)
+    quality = next(
+        (q for q in range(85, 30, -2) if len(compressed(filmed[0], q)) < PICTURE_BYTES), 30
+    )
+    return [(at, compressed(p, quality)) for at, p in zip(times.tolist(), filmed, strict=True)]
 
 
 def measure(path: Path) -> list[float]:

@@ -13,6 +13,9 @@ from lipmodel.track import MOST_FRAMES, MOST_SECONDS, Track
 from lipmodel.video import Box, Frame
 
 LEAST_GAP_S = 0.027  # frames closer than this tell nothing new, so about 30 a second are used
+# While the mouth changes quickly, and for CALM_S after, the decoder leaves no wider gaps than the
+# first. The second is at most four frames of 30 a second, or three of 25.
+MOVING_GAP_S, RESTING_GAP_S, CALM_S = 0.045, 0.14, 0.25
 REFRESH_S = 0.5  # a resting face is still tracked this often, to place the mouth region
 RETRY_S = 0.2  # how often to look, once no face has been seen for REFRESH_S
 REGION_SHARE = 0.8  # of the mouth's box
@@ -44,7 +47,12 @@ class Analyser:
         self._region: Box | None = None
         self._previous: Frame | None = None
         self._darkness = self._tracked_darkness = np.zeros(())
-        self._tried = self._found = -np.inf
+        self._tried = self._found = self._moved = -np.inf
+
+    def spacing(self) -> float:
+        """How many seconds apart the next frames may be."""
+        is_moving = self._rows and self._rows[-1].time - self._moved < CALM_S
+        return MOVING_GAP_S if is_moving else RESTING_GAP_S
 
     def feed(self, frame: Frame) -> None:
         if self._rows and frame.time - self._rows[-1].time < LEAST_GAP_S:
@@ -64,6 +72,8 @@ class Analyser:
             if before is not self._tracked_darkness:
                 drift = intensity.turnover(self._tracked_darkness, self._darkness)
             if self._gate.opens(drift):
+                if row.turnover > intensity.MOST_MEAN:
+                    self._moved = frame.time
                 if self._previous and self._rows[-1].points is None:
                     self._track(self._previous, self._rows[-1])  # where the movement set out from
                 self._track(frame, row)
@@ -126,7 +136,7 @@ def analyse(
     `speaker` groups one person's recordings. `progress` is called with the share that is done.
     """
     analyser = Analyser(speaker)
-    for frame in video.frames(source, progress):
+    for frame in video.frames(source, progress, spacing=analyser.spacing):
         analyser.feed(frame)
     return analyser.finish()
 

@@ -3,6 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from enum import StrEnum
 from fractions import Fraction
@@ -27,6 +28,7 @@ RESTLESS_S = 2.5  # lips that have not settled by now are taken as they are
 LEAD_S = 0.7  # kept from before the onset
 WORD_REST_S, PHRASE_REST_S = 0.44, 1.1
 HOLD_S = 1.2  # lips that stop in a shape may be in a long vowel, or taking a breath
+CONFIRMING_S = 0.12  # the end of those waits, which is not recorded, so the judge can work in it
 PATIENCE_S = 8.0  # for the lips to start
 FACELESS_S = 3.0
 LONGEST_WORD_S, LONGEST_PHRASE_S = 6.0, 12.0
@@ -43,6 +45,8 @@ class LiveTake(Analyser):
 
     The wait before the lips move gives the noise estimate, and all but its end is left out of the
     recording. Every take ends within PATIENCE_S and the longest phrase, which bounds its memory.
+
+    The recording is complete a moment before the take ends: see `is_closing`.
     """
 
     def __init__(self, speaker: str | None = None, *, phrase: bool = False) -> None:
@@ -54,12 +58,25 @@ class LiveTake(Analyser):
         self._rest: Array | None = None
         self._onset: float | None = None
         self._face_seen = 0.0
-        self._recording: Recording | None = None
+        self._closed: float | None = None  # when the lips seemed to have finished
+        self._recording: Recording | None = None  # up to then, if it holds an utterance
 
     @property
     def origin(self) -> float:
         """The time of the frame that the recording starts with."""
         return self._rows[self._first_row()].time if self._rows else 0.0
+
+    @property
+    def end(self) -> float:
+        """The time of the frame that the recording stops with."""
+        if self._closed is not None and self.is_closing:
+            return self._closed
+        return self._rows[-1].time if self._rows else 0.0
+
+    @property
+    def is_closing(self) -> bool:
+        """Whether `finish` already gives the whole take, unless the lips move again."""
+        return self._recording is not None
 
     @property
     def is_ready(self) -> bool:
@@ -69,12 +86,14 @@ class LiveTake(Analyser):
     def feed(self, frame: video.Frame) -> None:
         if self.phase is Phase.ENDED:
             return
+        count = len(self._rows)
         super().feed(frame)
+        if len(self._rows) == count:
+            return
         row = self._rows[-1]
         if row.seen:
             self._face_seen = row.time
-        if row.time == frame.time:
-            self._note(row.time, row.points)
+        self._note(row.time, row.points)
         if row.time - self._face_seen > FACELESS_S:
             self.phase = Phase.ENDED
         elif self._onset is None:
@@ -137,13 +156,26 @@ class LiveTake(Analyser):
         assert self._rest is not None
         opened, widened = lips - self._rest
         at_rest = opened < NEAR_REST and abs(widened) < NEAR_REST
+        needed = self._rest_s if at_rest else HOLD_S
+        if self._closed is not None and not self._still_for(time - self._closed):
+            self._closed = self._recording = None
         if time - onset > self._longest_s:
             self.phase = Phase.ENDED
-        elif self._still_for(self._rest_s if at_rest else HOLD_S):
+        elif self._still_for(needed):
             self._end_if_spoken()
+        elif self._closed is None and self._still_for(needed - CONFIRMING_S):
+            self._close(time)
+
+    def _close(self, time: float) -> None:
+        self._closed = time
+        with suppress(LipModelError):  # the take's end will say why
+            recording = self.finish()
+            self._recording = recording if recording.utterances else None
 
     def _end_if_spoken(self) -> None:
         """A twitch is not a take: the segmenter has the last word."""
+        if self._recording is None:
+            self._closed = None
         try:
             recording = self.finish()
         except LipModelError:

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
 
+import lipmodel
 from benchmarks.served import school
 from benchmarks.served.words import Pictures
 
@@ -19,9 +21,20 @@ class Timed:
 
 def timed(pictures: Pictures, verdict: dict[str, Any], answered: float) -> Timed:
     """`answered` is on the pictures' clock."""
-    rest, last = school.moments(verdict["attempt"], verdict["origin"])
-    used = [picture for picture in pictures if picture[0] <= last + 0.002]
+    rest = verdict["origin"] + school.end_of_word(verdict["attempt"])
+    used = _up_to_the_end(tuple(pictures))
     return Timed(answered - used[-1][0], answered - rest, used)
+
+
+@cache
+def _up_to_the_end(pictures: tuple[tuple[float, bytes], ...]) -> Pictures:
+    """The same pictures end a take here as on the server."""
+    take, used = lipmodel.LiveTake(), []
+    for at, jpeg in pictures:
+        if take.phase != "ended":
+            take.feed(lipmodel.decode_picture(jpeg, at))
+            used.append((at, jpeg))
+    return used
 
 
 def spread(name: str, values: Sequence[float], scale: float = 1000, digits: int = 0) -> None:

@@ -58,13 +58,11 @@ def running(school: School) -> Iterator[psutil.Process]:
         yield psutil.Process(server.process.pid)
 
 
-def moments(attempt_id: str, origin: float) -> tuple[float, float]:
-    """When the lips came to rest, and about when the take's last picture was captured."""
+def end_of_word(attempt_id: str) -> float:
+    """When the lips came to rest, in seconds of the attempt."""
     from tutor.practice.models import AttemptTrack
 
-    track = AttemptTrack.objects.get(attempt=attempt_id)
-    last = lipmodel.Recording.from_bytes(bytes(track.data)).track.times[-1]
-    return origin + track.end, origin + float(last)
+    return AttemptTrack.objects.get(attempt=attempt_id).end
 
 
 def _fill(folder: Path, learners: int, microphone: bool) -> School:

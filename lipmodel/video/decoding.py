@@ -14,6 +14,7 @@ from av.stream import Disposition
 from lipmodel.arrays import Array
 from lipmodel.errors import CutOff, NotAVideo, OverLimit, SoundOnly, StillPicture
 from lipmodel.video.picture import Frame
+from lipmodel.video.skipping import LEAST_PIXELS, Skipper, Spacing
 
 Source = str | os.PathLike[str] | BinaryIO
 Progress = Callable[[float], object]
@@ -118,15 +119,22 @@ def _orientation(picture: av.VideoFrame, stream: av.VideoStream) -> Array:
     return turn / np.hypot(*turn) @ stretch if np.linalg.det(turn) else stretch
 
 
-def frames(source: Source, progress: Progress | None = None) -> Iterator[Frame]:
-    """Each frame of a video, at its own time. Times rise, from 0 for the first."""
+def frames(
+    source: Source, progress: Progress | None = None, *, spacing: Spacing | None = None
+) -> Iterator[Frame]:
+    """Each frame of a video, at its own time. Times rise, from 0 for the first.
+
+    `spacing` tells how many seconds apart frames may be for now, so that some need no decoding.
+    """
     with opened(source) as container:
         stream = picture_stream(container)
         promised = _promised_seconds(container, stream)
         is_avi = container.format.name == "avi"
         period = 1 / float(stream.guessed_rate or 25)
         time, count, origin, tick = -period, 0, 0.0, float(stream.time_base or 0)
-        for count, picture in enumerate(_pictures(container, stream, promised), 1):
+        may_skip = stream.width * stream.height >= LEAST_PIXELS and not is_avi
+        skipper = Skipper(stream, spacing) if spacing and may_skip else None
+        for count, picture in enumerate(_pictures(container, stream, promised, skipper), 1):
             if count == 1:
                 orientation = _orientation(picture, stream)
             # AVI stores no times of showing, and other files lose a few.
@@ -145,7 +153,7 @@ def frames(source: Source, progress: Progress | None = None) -> Iterator[Frame]:
 
 
 def _pictures(
-    container: InputContainer, stream: av.VideoStream, promised: float
+    container: InputContainer, stream: av.VideoStream, promised: float, skipper: Skipper | None
 ) -> Iterator[av.VideoFrame]:
     """Decode `stream`, and raise CutOff at its end if much of it was missing or unreadable."""
     first, last, good, bad = np.inf, -np.inf, 0, 0
@@ -156,6 +164,8 @@ def _pictures(
                 first = min(first, packet.dts * tick)
                 last = max(last, (packet.dts + (packet.duration or 0)) * tick)
             if packet.stream.index == stream.index:
+                if skipper:
+                    skipper.consider(packet)
                 try:
                     yield from stream.decode(packet)
                     good += 1

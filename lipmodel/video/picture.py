@@ -56,7 +56,7 @@ class Frame:
     @cached_property
     def whole(self) -> Box:
         """The upright picture."""
-        width, height = np.abs(self.orientation) @ (self.picture.width, self.picture.height)
+        width, height = (abs(across) + abs(down) for across, down in self._sides)
         return Box(width / 2, height / 2, width, height)
 
     def grey(self, box: Box, columns: int, rows: int) -> Array:
@@ -75,6 +75,11 @@ class Frame:
         return cv2.transform(cv2.merge([self._view(0, box, columns, rows), *colour]), affine)
 
     @cached_property
+    def _sides(self) -> list[list[float]]:
+        """The stored picture's two edges in upright pixels, as columns."""
+        return list((self.orientation * (self.picture.width, self.picture.height)).tolist())
+
+    @cached_property
     def _planar(self) -> av.VideoFrame:
         if self.picture.format.name in _PLANAR:
             return self.picture
@@ -85,23 +90,28 @@ class Frame:
         return self._planar.color_range == _FULL_RANGE or "j" in self._planar.format.name
 
     @cached_property
-    def _planes(self) -> list[tuple[Array, Array]]:
-        """Each plane's pixels, with the 2 x 3 map to them from upright pixels."""
-        (a, b), (c, d) = (self.orientation * (self.picture.width, self.picture.height)).tolist()
+    def _luma(self) -> tuple[Array, Array]:
+        return self._plane(0)
+
+    def _plane(self, index: int) -> tuple[Array, Array]:
+        """A plane's pixels, with the 2 x 3 map to them from upright pixels."""
+        plane = self._planar.planes[index]
+        pixels = np.frombuffer(memoryview(plane), np.uint8, plane.height * plane.line_size)
+        (a, b), (c, d) = self._sides
         x, y, area = self.whole.x, self.whole.y, a * d - b * c
-        to_unit = np.array([[d, -b, b * y - d * x + area / 2], [-c, a, c * x - a * y + area / 2]])
-        planes = []
-        for plane in self._planar.planes:
-            pixels = np.frombuffer(memoryview(plane), np.uint8, plane.height * plane.line_size)
-            scale = np.array([[plane.width / area], [plane.height / area]])
-            planes.append((pixels.reshape(plane.height, -1)[:, : plane.width], to_unit * scale))
-        return planes
+        across, down = plane.width / area, plane.height / area
+        to_plane = [
+            [d * across, -b * across, (b * y - d * x + area / 2) * across],
+            [-c * down, a * down, (c * x - a * y + area / 2) * down],
+        ]
+        return pixels.reshape(plane.height, -1)[:, : plane.width], np.array(to_plane)
 
     def _view(self, index: int, box: Box, columns: int, rows: int) -> Array:
-        pixels, to_plane = self._planes[index]
+        pixels, to_plane = self._plane(index) if index else self._luma
         matrix = to_plane @ box.matrix(columns, rows)
         step = int(math.hypot(matrix[0, 0], matrix[1, 0]))
         if step >= 2:
+            step -= step % 2 if step > 4 else 0  # so that it can be halved first
             pixels, matrix = _shrink(pixels, matrix, (columns, rows), step)
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         centred = matrix @ _FROM_CENTRES - _HALF_PIXEL
@@ -122,4 +132,7 @@ def _shrink(pixels: Array, matrix: Array, size: tuple[int, int], step: int) -> t
         return pixels, matrix
     part = pixels[top : top + down * step, left : left + across * step]
     matrix[:, 2] -= (left, top)
+    # OpenCV halves a picture several times as fast as it shrinks one by any other factor.
+    while len(part) > down and len(part) % (2 * down) == 0:
+        part = cv2.resize(part, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     return cv2.resize(part, (across, down), interpolation=cv2.INTER_AREA), matrix / step

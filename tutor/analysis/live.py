@@ -16,6 +16,16 @@ class _Open:
     evidence: Evidence
 
 
+@dataclass(frozen=True)
+class Progress:
+    """Where a take stands. Times are capture times."""
+
+    phase: str = "waiting"
+    kept: tuple[float, float] = (0.0, 0.0)  # the first and last pictures of its recording
+    latest: float = 0.0  # the last picture that it looked at
+    is_closing: bool = False  # the recording is whole, unless the lips move again
+
+
 _takes: dict[str, _Open] = {}
 
 
@@ -41,18 +51,18 @@ def begin(name: str, evidence: Evidence) -> bool:
     return True
 
 
-def feed(name: str, pictures: Pictures) -> tuple[str, float, float]:
-    """The take's phase, and the times of the first and last pictures that it keeps."""
+def feed(name: str, pictures: Pictures) -> Progress:
     take = _opened(name).take
     for time, jpeg in pictures:
         take.feed(lipmodel.decode_picture(jpeg, time))
         if take.phase == "ended":
             break
     phase = "ready" if take.phase == "waiting" and take.is_ready else str(take.phase)
-    return phase, take.origin, time
+    return Progress(phase, (take.origin, take.end), time, take.is_closing)
 
 
 def conclude(name: str) -> Judged:
+    """Judge the recording as it stands. The take may still be fed, and concluded again."""
     opened = _opened(name)
     return work.judge_recording(opened.take.finish(), opened.evidence)
 

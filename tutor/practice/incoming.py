@@ -4,7 +4,7 @@ import asyncio
 import time
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -20,6 +20,8 @@ from tutor.practice.protocol import Kind, Part, Refusal
 from tutor.practice.turns import Announce
 
 T = TypeVar("T")
+OnWhole = Callable[[], None]
+Ask = Callable[..., asyncio.Future[Any]]  # calls a function of `live` on the take's worker
 
 STALL_SECONDS = 120
 MOST_PICTURES, MOST_SECONDS = 1500, 60
@@ -54,21 +56,20 @@ class IncomingTake(ABC):
         self._size = 0
         self._complete = self._abandoned = False
         self._news = asyncio.Event()
-        # Set by `judge` once it knows where the take ends, so that storing can run beside it.
-        self.whole = asyncio.Event()
 
     @abstractmethod
     async def add(self, part: Part) -> None: ...
 
     @abstractmethod
-    async def judge(self, evidence: Evidence, announce: Announce) -> Judged: ...
+    async def judge(self, evidence: Evidence, announce: Announce, on_whole: OnWhole) -> Judged:
+        """Calls `on_whole` once it knows where the take ends, and again if that changes."""
 
     @abstractmethod
     async def listen(self, judged: Judged) -> Listened | None:
         """What the judged take's sound says of the voice. None if it has too little sound."""
 
     async def as_file(self) -> Path:
-        """Call it once the take is `whole`."""
+        """Call it once the take is whole."""
         return self._path
 
     def end(self) -> None:
@@ -103,11 +104,11 @@ class IncomingFile(IncomingTake):
         self._count(part, settings.MAX_ATTEMPT_BYTES)
         await asyncio.to_thread(self._append, part.data)
 
-    async def judge(self, evidence: Evidence, announce: Announce) -> Judged:
+    async def judge(self, evidence: Evidence, announce: Announce, on_whole: OnWhole) -> Judged:
         while not self._complete:
             await self._wait()
         self._path.touch()
-        self.whole.set()
+        on_whole()
         with analysis.live_pool().lease() as worker:
             judging = call(worker, work.judge_video, self._path, evidence)
             return await turns.patiently(judging, announce)
@@ -129,7 +130,8 @@ class IncomingPictures(IncomingTake):
         super().__init__(folder)
         self._pictures: live.Pictures = []
         self._sound: voice.Pieces = []
-        self._last_used = 0.0
+        self._progress = live.Progress()
+        self._kept = self._progress.kept
 
     async def add(self, part: Part) -> None:
         if part.kind is Kind.SOUND:
@@ -145,43 +147,35 @@ class IncomingPictures(IncomingTake):
         self._count(part, MOST_LIVE_BYTES)
         self._pictures.append((part.time, part.data))
 
-    async def judge(self, evidence: Evidence, announce: Announce) -> Judged:
+    async def judge(self, evidence: Evidence, announce: Announce, on_whole: OnWhole) -> Judged:
         async with turns.turn(announce):
             with analysis.live_pool().lease() as worker:
-                return await self._judge_on(worker, evidence, announce)
+                name, since = uuid.uuid4().hex, time.monotonic()
 
-    async def _judge_on(self, worker: Worker, evidence: Evidence, announce: Announce) -> Judged:
-        name, since = uuid.uuid4().hex, time.monotonic()
+                def ask(function: Callable[..., T], *args: Any) -> asyncio.Future[T]:
+                    return call(worker, function, name, *args, since=since)
 
-        def ask(function: Callable[..., T], *args: Any) -> Awaitable[T]:
-            return turns.patiently(call(worker, function, name, *args, since=since), announce)
-
-        try:
-            if not await ask(live.begin, replace(evidence, references={})):
-                await ask(live.begin, evidence)
-            await announce("open")
-            await self._follow(ask, announce)
-            self.whole.set()
-            return await ask(live.conclude)
-        finally:
-            worker.submit(live.forget, name, timeout=settings.ATTEMPT_TIMEOUT_SECONDS)
+                try:
+                    for known in (replace(evidence, references={}), evidence):
+                        if await turns.patiently(ask(live.begin, known), announce):
+                            break
+                    await announce("open")
+                    return await self._follow(ask, announce, on_whole)
+                finally:
+                    worker.submit(live.forget, name, timeout=settings.ATTEMPT_TIMEOUT_SECONDS)
 
     async def listen(self, judged: Judged) -> Listened | None:
         if not self._sound:
             return None
-        said = judged.start, judged.end
+        heard, said = (self._kept[0], self._progress.latest), (judged.start, judged.end)
         with analysis.live_pool().lease() as worker:
-            return await call(worker, voice.listen_to_pieces, self._sound, self._kept, said)
+            return await call(worker, voice.listen_to_pieces, self._sound, heard, said)
 
     async def as_file(self) -> Path:
         """Only the take: the wait before it and whatever came after it are left out."""
         path = self._path.with_suffix(packed.SUFFIX)
-        await asyncio.to_thread(packed.write, path, self._pictures, self._sound, self._kept)
+        await asyncio.to_thread(packed.write, path, self._pictures[:], self._sound[:], self._kept)
         return path
-
-    @property
-    def _kept(self) -> tuple[float, float]:
-        return self.origin or 0.0, self._last_used
 
     def _add_sound(self, part: Part) -> None:
         if not self.keeps_sound or self._complete:
@@ -191,16 +185,42 @@ class IncomingPictures(IncomingTake):
         self._count(part, MOST_LIVE_BYTES)
         self._sound.append((part.time, part.data))
 
-    async def _follow(self, ask: Callable[..., Awaitable[Any]], announce: Announce) -> None:
+    async def _follow(self, ask: Ask, announce: Announce, on_whole: OnWhole) -> Judged:
+        """The judge starts while the lips' last rest is being confirmed, and seldom in vain."""
+        judging: asyncio.Future[Judged] | None = None
+
+        def conclude() -> asyncio.Future[Judged]:
+            if judging and self._kept == self._progress.kept:
+                return judging
+            if judging:
+                judging.cancel()
+            self._kept = self._progress.kept
+            self.origin = self._kept[0]
+            on_whole()
+            return ask(live.conclude)
+
+        try:
+            async for progress in self._feed(ask, announce):
+                self._progress = progress
+                if progress.is_closing:
+                    judging = conclude()
+            self._complete = True
+            return await turns.patiently(conclude(), announce)
+        finally:
+            if judging:
+                judging.cancel()
+
+    async def _feed(self, ask: Ask, announce: Announce) -> AsyncIterator[live.Progress]:
         fed, phase = 0, "waiting"
         while phase != "ended":
             if batch := self._pictures[fed : fed + BATCH]:
-                fed, before = fed + len(batch), phase
-                phase, self.origin, self._last_used = await ask(live.feed, batch)
-                if phase != before:
+                fed += len(batch)
+                progress = await turns.patiently(ask(live.feed, batch), announce)
+                yield progress
+                if progress.phase != phase:
+                    phase = progress.phase
                     await announce(phase)
             elif self._complete:
                 break
             else:
                 await self._wait()
-        self._complete = True

@@ -66,21 +66,29 @@ async def _judge_and_store(
     draft: Attempt, take: IncomingTake, known: analysis.Evidence, send: Send
 ) -> analysis.Judged:
     """The video is stored while the judge works, and is discarded if there is no verdict."""
-    storing = asyncio.create_task(_store(draft, take))
+    storing: asyncio.Task[None] | None = None
+
+    def store() -> None:
+        nonlocal storing
+        storing = asyncio.create_task(_store(draft, take, after=storing))
+
     try:
-        judged = await take.judge(known, lambda name: send(protocol.phase(draft.key, name)))
+        judged = await take.judge(known, lambda name: send(protocol.phase(draft.key, name)), store)
     except BaseException:
-        if not take.whole.is_set():
-            storing.cancel()
-        await asyncio.wait([storing])
-        await asyncio.to_thread(log.discard_video, draft)
+        if storing:
+            await asyncio.wait([storing])
+            await asyncio.to_thread(log.discard_video, draft)
         raise
+    assert storing
     await storing
     return judged
 
 
-async def _store(draft: Attempt, take: IncomingTake) -> None:
-    await take.whole.wait()
+async def _store(draft: Attempt, take: IncomingTake, after: asyncio.Task[None] | None) -> None:
+    """`after` stored less of the take, which has since gone on."""
+    if after:
+        await after
+        await asyncio.to_thread(log.discard_video, draft)
     if await database_sync_to_async(log.wants_video)(draft):
         try:
             await asyncio.to_thread(log.store_video, draft, await take.as_file())

@@ -4,12 +4,12 @@ import { openCamera } from "../camera.js";
 
 const GLANCE_SIDE = 640; // the longer side of a preview picture
 const WHOLE_SIDE = 480; // and of a take, when the face has not been found
-const TAKE_SIDE = 272; // of the square around the face that a take is made of
+const TAKE_SIDE = 208; // of the square around the face that a take is made of; the tracker sees 192
 const FACE_SIZES = 2.9; // the side of that square
 const SHOWN_SIZES = 2.1; // the width of the mirror
 const MOST_RATE = 25;
-const PICTURE_BYTES = 4700; // just under 1 Mbit/s at that rate
-const [LEAST_QUALITY, MOST_QUALITY] = [0.35, 0.85];
+const PICTURE_BYTES = 3500; // just under 1 Mbit/s at that rate, with the microphone
+const [LEAST_QUALITY, MOST_QUALITY] = [0.3, 0.85];
 
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
@@ -79,6 +79,9 @@ export class Mirror {
   film(onPicture) {
     const crop = this.#crop();
     const scale = Math.min((this.face ? TAKE_SIDE : WHOLE_SIDE) / Math.max(crop[2], crop[3]), 1);
+    while (this.#quality > LEAST_QUALITY && this.#jpeg(crop, scale, this.#quality).length > PICTURE_BYTES) {
+      this.#quality -= 0.05;
+    }
     let [stopped, first, due] = [false, null, 0];
     const onFrame = (now, frame) => {
       if (stopped) return;
