@@ -15,7 +15,7 @@ from lipmodel.video import Box, Frame
 LEAST_GAP_S = 0.027  # frames closer than this tell nothing new, so about 30 a second are used
 # While the mouth changes quickly, and for CALM_S after, the decoder leaves no wider gaps than the
 # first. The second is at most four frames of 30 a second, or three of 25.
-MOVING_GAP_S, RESTING_GAP_S, CALM_S = 0.045, 0.14, 0.25
+MOVING_GAP_S, RESTING_GAP_S, CALM_S = 0.045, 0.14, 0.2
 REFRESH_S = 0.5  # a resting face is still tracked this often, to place the mouth region
 RETRY_S = 0.2  # how often to look, once no face has been seen for REFRESH_S
 REGION_SHARE = 0.8  # of the mouth's box

@@ -19,6 +19,7 @@ GAP_S, GAP_STROKES = 0.32, 2.4
 CLOSED_S, CLOSED_STROKES = 0.2, 1.2
 CLOSED = 0.015  # face sizes
 QUIET = 0.15  # of the turnover of dark pixels in speech
+BREATH = 0.6  # lips that opened less than this share of what follows only took a breath
 SHORTEST_S = 0.16
 LEAST_CHANGE = 0.02  # face sizes by which a word opens or widens the mouth
 SURE_CHANGE = 0.03  # this much is lip movement, whatever the SVM says
@@ -87,9 +88,14 @@ def _pauses(moving: Array, poses: Array, turnover: Array, rests: Array) -> Array
     quiet = turnover < max(QUIET * np.percentile(turnover, 90), 1.3 * np.percentile(turnover, 5))
     at_rest = closed | (np.abs(poses[:, None] - rests).max(axis=2).min(axis=1) < AT_REST)
     pauses = np.zeros(len(poses), bool)
+    since = 0
     for start, stop in runs(closed):
         long = stop - start >= np.clip(CLOSED_STROKES * stroke, steps(CLOSED_S), steps(0.7))
-        pauses[start:stop] = long and quiet[start:stop].sum() >= 2
+        before, after = poses[since:start, 0], poses[stop : stop + steps(GAP_S), 0]
+        follows_a_breath = len(before) and before.max() < BREATH * after.max(initial=0)
+        is_a_sound = follows_a_breath and stop - start < steps(GAP_S)
+        if long and quiet[start:stop].sum() >= 2 and not is_a_sound:
+            pauses[start:stop], since = True, stop
     for start, stop in runs(~moving):
         long = stop - start > np.clip(GAP_STROKES * stroke, steps(GAP_S), steps(0.7))
         pauses[start:stop] |= long and at_rest[start:stop].sum() >= steps(GAP_S) / 2

@@ -155,6 +155,11 @@ def talking(pattern="a", fps=FPS):
     return list(moving(tuple(PATTERNS[pattern]), fps))
 
 
+def said_with_a_pause():
+    """Two "words", with a rest between them that is very nearly long enough to end a live take."""
+    return talking("a")[:52] + talking("a")[20:]
+
+
 def saying(shapes):
     """Frames whose lips move as `shapes`, an utterance's frontal shapes from closed lips on."""
     frames = [draw(_closed() + shape - shapes[0]) for shape in shapes]

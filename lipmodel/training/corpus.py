@@ -21,7 +21,10 @@ TEST_SPEAKERS = frozenset({"s5", "s30", "s34"})
 MOST_CLIPS = 400  # a speaker; more of one face only teaches the models that face
 _COLUMNS = ("set", "speaker", "file", "text", "start_s", "end_s")
 # The source that decides what a track holds. A change to any of it empties the cache.
-_TRACKING = ("analysis", "appearance", "intensity", "pose", "recall", "tracking", "video/picture")
+_TRACKING = (
+    *("analysis", "appearance", "intensity", "pose", "recall", "tracking"),
+    *("video/picture", "video/skipping"),
+)
 
 Result = TypeVar("Result")
 

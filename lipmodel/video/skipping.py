@@ -1,7 +1,8 @@
 """Spares the decoder work that nobody needs. In a large video, decoding is most of the cost.
 
-Only frames that no other is predicted from are left out or left unsmoothed, so no error spreads.
-Such a frame is stored after both of its neighbours, which tells the gap that it would leave.
+Only a frame that no other is predicted from can be left out. It is stored after both of its
+neighbours, which tells the gap that it would leave. The other in-between frames are not deblocked,
+which moves pixels by a fraction of a level; doing so for all frames would let the error build up.
 A video with no reordered frames, such as a browser's WebM, is decoded whole.
 """
 
@@ -22,7 +23,7 @@ class Skipper:
 
     def __init__(self, stream: av.VideoStream, spacing: Spacing) -> None:
         self._decoder, self._spacing = stream.codec_context, spacing
-        self._decoder.options["skip_loop_filter"] = "noref"  # shrinking smooths its blocks anyway
+        self._decoder.options["skip_loop_filter"] = "bidir"  # shrinking smooths their blocks
         self._decoded: deque[float] = deque(maxlen=_MOST_REORDERED)
 
     def consider(self, packet: av.Packet) -> None:

@@ -45,6 +45,31 @@ def test_a_breath_held_before_the_word_does_not_end_the_take():
     assert ended > faces.REST_S + 1.7
 
 
+def closings(pictures):
+    """The take, and each recording that it offered while closing, with the time it first did."""
+    take, offered = lipmodel.LiveTake(), {}
+    for index, pixels in enumerate(pictures):
+        take.feed(lipmodel.decode_picture(jpeg(pixels), index / faces.FPS))
+        if take.phase == "ended":
+            return take, index / faces.FPS, offered
+        if take.is_closing:
+            offered.setdefault(take.finish(), index / faces.FPS)
+    raise AssertionError("The take did not end.")
+
+
+def test_the_recording_is_whole_before_the_take_ends():
+    take, ended, offered = closings(faces.talking("a") + faces.still(1))
+    assert offered == {take.finish(): take.end}
+    assert ended - take.end == pytest.approx(0.12, abs=0.05)
+    assert take.finish().track.times[-1] == pytest.approx(take.end - take.origin)
+
+
+def test_lips_that_move_again_while_closing_go_on_with_the_take():
+    take, _, offered = closings(faces.said_with_a_pause() + faces.still(1))
+    first, last = offered
+    assert last is take.finish() and last.cut().end > first.cut().end + 1
+
+
 def test_a_camera_that_stalls_in_mid_word_does_not_end_the_take():
     take = lipmodel.LiveTake()
     for index, pixels in enumerate(faces.talking("a")[:36]):

@@ -28,6 +28,12 @@ def test_a_long_vowel_is_one_utterance():
     assert found.end - found.start > 1.1
 
 
+@pytest.mark.parametrize(("first_opening", "count"), [(0.08, 1), (0.2, 2)])
+def test_a_brief_closure_ends_a_word_but_not_a_breath(first_opening, count):
+    poses = ((0, 0, 0), (0.16, first_opening, 0), (0.32, 0, 0), (0.56, 0, 0), (0.68, 0.2, 0))
+    assert len(footage.analysed(faces.moving((*poses, (0.92, 0, 0)))).utterances) == count
+
+
 def minimal_pairs():
     return sorted(path.name for path in faces.corpus("minimal-pairs/t1").glob("*.mp4"))
 

@@ -1,5 +1,6 @@
 import json
 import uuid
+from unittest.mock import AsyncMock
 
 import cv2
 import pytest
@@ -11,10 +12,11 @@ from django.urls import reverse
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import lipmodel
 from tests import faces
 from tutor.asgi import application
 from tutor.curriculum import authoring
-from tutor.practice import judging, log, protocol, tasks
+from tutor.practice import incoming, judging, log, protocol, tasks
 from tutor.practice.incoming import IncomingFile, IncomingPictures
 from tutor.practice.models import Attempt
 from tutor.practice.protocol import Kind
@@ -147,14 +149,64 @@ def test_a_kill_just_after_the_verdict_leaves_the_video(learner, mama, footage, 
     assert attempt.video.size and attempt.video_expires_at and not attempt.upload
 
 
-def test_a_take_with_no_verdict_leaves_no_file(client, learner, mama, monkeypatch):
-    stored, store = [], log.store_video
+@pytest.fixture
+def stored(monkeypatch):
+    """The name of each video that is stored."""
+    names, store = [], log.store_video
 
     def watched(draft, file):
         store(draft, file)
-        stored.append(draft.upload.name)
+        names.append(draft.upload.name)
 
     monkeypatch.setattr(log, "store_video", watched)
+    return names
+
+
+@pytest.fixture
+def in_step(monkeypatch):
+    """The worker gets each picture by itself, as it does when it keeps up with the camera."""
+    monkeypatch.setattr(incoming, "BATCH", 1)
+
+
+def test_a_take_judged_early_gets_the_same_verdict(client, learner, mama, stored, monkeypatch):
+    client.force_login(learner)
+    for batch in (1, 1000):
+        monkeypatch.setattr(incoming, "BATCH", batch)
+        exchange(client, live_take(mama, faces.talking("a") + faces.still(1)))
+    early, late = Attempt.objects.order_by("created_at")
+    assert early.outcome == late.outcome == "match" and len(stored) == 2
+    assert bytes(early.track.data) == bytes(late.track.data)
+
+
+def test_a_take_that_goes_on_is_judged_and_stored_whole(client, learner, mama, stored, in_step):
+    client.force_login(learner)
+    exchange(client, live_take(mama, faces.said_with_a_pause() + faces.still(1)))
+    attempt = Attempt.objects.get()
+    assert attempt.track.end - attempt.track.start > 2
+    assert len(stored) == 2 and not any(map(default_storage.exists, stored))
+    with attempt.video.open("rb") as video:
+        *_, last = lipmodel.video.frames(video)
+    assert last.time == pytest.approx(attempt.duration, abs=0.1)
+
+
+def test_a_take_left_while_closing_leaves_nothing(learner, mama, stored, in_step, tmp_path):
+    begin, *parts = map(protocol.parse, live_take(mama, faces.said_with_a_pause()[:60]))
+
+    @async_to_sync
+    async def settle(draft):
+        arriving = IncomingPictures(tmp_path)
+        for picture in parts:
+            await arriving.add(picture)
+        arriving.abandon()
+        await judging.settle(draft, arriving, AsyncMock())
+
+    with pytest.raises(incoming.Abandoned):
+        settle(judging.draft_attempt(learner, begin))
+    [name] = stored
+    assert not default_storage.exists(name) and not Attempt.objects.exists()
+
+
+def test_a_take_with_no_verdict_leaves_no_file(client, learner, mama, stored):
     client.force_login(learner)
     assert exchange(client, take(mama, b"no video"))["outcome"] == "unusable"
     [name] = stored
