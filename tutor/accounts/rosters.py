@@ -8,8 +8,6 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-import openpyxl
-from bs4 import UnicodeDammit
 from django.utils.translation import gettext as _
 
 from tutor.accounts.text import one_line
@@ -69,6 +67,8 @@ def from_file(data: bytes) -> list[str]:
 
 def _readings(data: bytes) -> list[list[Row]]:
     """The text split by each separator that spreadsheets use, the likeliest first."""
+    from bs4 import UnicodeDammit  # like openpyxl, it would slow every start
+
     text = UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup
     unreadable = BadRoster(_("This file cannot be read. Save it as xlsx or as CSV UTF-8."))
     if text is None or "\0" in text:
@@ -84,6 +84,8 @@ def _readings(data: bytes) -> list[list[Row]]:
 
 
 def _sheets(data: bytes) -> list[list[Row]]:
+    import openpyxl
+
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as packed:
             if sum(member.file_size for member in packed.infolist()) > MOST_UNPACKED_BYTES:

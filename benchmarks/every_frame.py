@@ -1,0 +1,19 @@
+"""The corpus's scorer with FaceMesh run on every frame, to show what sparing it costs."""
+
+import runpy
+from unittest.mock import patch
+
+from benchmarks.live import CORPUS
+from lipmodel import intensity, recall
+
+
+def main() -> None:
+    with (
+        patch.object(intensity.Gate, "opens", lambda gate, drift: True),
+        patch.object(recall.Memory, "recall", lambda memory, frame: None),
+    ):
+        runpy.run_path(str(CORPUS.parent / "score.py"), run_name="__main__")
+
+
+if __name__ == "__main__":
+    main()
