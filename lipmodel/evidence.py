@@ -70,6 +70,7 @@ def gather(
     comparer = Comparer(references[word], [attempt, *history, *own, *taught])
     said = comparer.steps([attempt])[0]
     other_words = [takes[0] for other, takes in approved.items() if other != word and takes]
+    other_words = likeness.other_words(attempt, other_words[:MOST_HISTORY])
     earlier = comparer.steps([*history, *other_words][:MOST_HISTORY])
 
     def against(words: Words) -> Evidence:

@@ -71,7 +71,7 @@ def odd_takes(word: str, words: Words) -> list[int]:
 
 
 def other_words(attempt: Take, history: Sequence[Take]) -> list[Take]:
-    """The earlier takes that are not this attempt's word said again.
+    """The earlier takes that are not this attempt's word said again, or one that looks like it.
 
     History shows what this learner's other words score. Learners try one word several times over,
     and their earlier tries must not count against it.

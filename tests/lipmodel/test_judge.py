@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 import lipmodel
-from lipmodel import errors, models
+from lipmodel import errors, evidence, models
+from lipmodel.comparison import Take
 from lipmodel.training import corpus, starters
 from tests import faces
 from tests.lipmodel import footage
@@ -79,6 +80,14 @@ def test_approved_takes_do_not_praise_another_word():
     judge = lipmodel.Judge({"a": [footage.word("a")]}, approved={"a": own}, history=own)
     assert judge.verdict(footage.word("b"), "a").outcome == "no_match"
     assert judge.verdict(footage.word("a"), "a").outcome == "match"
+
+
+@pytest.mark.parametrize(("other", "counted"), [("a", 0), ("b", 1)])
+def test_an_approved_look_alike_is_not_what_other_words_score(other, counted):
+    said, own = (Take(footage.word(name).pattern, "ana") for name in ("a", other))
+    taught = {"bat": [Take(said.pattern, "tess")]}
+    found = evidence.gather(said, "bat", taught, {"pat": [own]}, [], models.load("encoder"))
+    assert found.values["history"] == pytest.approx(np.log1p(counted))
 
 
 def test_earlier_tries_at_the_same_word_do_not_count_against_it():
