@@ -59,7 +59,7 @@ def main() -> None:
         for name, paths in sets.items():
             pairs = [(cpu_seconds(baseline, path), cpu_seconds(ours, path)) for path in paths]
             stock, own = (1000 * sum(times) / len(paths) for times in zip(*pairs, strict=True))
-            print(f"| {name} | {stock:.0f} | {own:.0f} | {own / stock:.2f} |")
+            print(f"| {name} | {stock:.0f} | {own:.0f} | {own / stock:.3f} |")
 
 
 if __name__ == "__main__":

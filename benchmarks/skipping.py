@@ -51,7 +51,9 @@ def main() -> None:
     sentences = [clip for clip in clips if clip.collection == "javanese"]
     taught = [clip for clip in sentences if clip.speaker == TEACHER]
     print("| Video | Trials | Accuracy, every frame | Accuracy, skipping | Same outcome |")
-    compare("Javanese sentences", taught, [c for c in sentences if c not in taught], rest_s=0)
+    said = [clip for clip in sentences if clip not in taught]
+    compare("Javanese sentences", taught, said, rest_s=0)
+    compare("Javanese sentences, with rest", taught, said, rest_s=1.5)
     compare("Isolated words, with rest", words, words, rest_s=1.5)
 
 

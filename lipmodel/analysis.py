@@ -13,9 +13,8 @@ from lipmodel.track import MOST_FRAMES, MOST_SECONDS, Track
 from lipmodel.video import Box, Frame
 
 LEAST_GAP_S = 0.027  # frames closer than this tell nothing new, so about 30 a second are used
-# While the mouth changes quickly, and for CALM_S after, the decoder leaves no wider gaps than the
-# first. The second is at most four frames of 30 a second, or three of 25.
-MOVING_GAP_S, RESTING_GAP_S, CALM_S = 0.045, 0.14, 0.2
+CALM_S = 0.2  # once the mouth has not changed quickly for this long, the decoder may leave gaps
+CALM_GAP_S = 0.105  # the widest of them, which is not yet a poor frame rate
 REFRESH_S = 0.5  # a resting face is still tracked this often, to place the mouth region
 RETRY_S = 0.2  # how often to look, once no face has been seen for REFRESH_S
 REGION_SHARE = 0.8  # of the mouth's box
@@ -52,7 +51,7 @@ class Analyser:
     def spacing(self) -> float:
         """How many seconds apart the next frames may be."""
         is_moving = self._rows and self._rows[-1].time - self._moved < CALM_S
-        return MOVING_GAP_S if is_moving else RESTING_GAP_S
+        return 0.0 if is_moving else CALM_GAP_S
 
     def feed(self, frame: Frame) -> None:
         if self._rows and frame.time - self._rows[-1].time < LEAST_GAP_S:

@@ -52,7 +52,7 @@ class Recording:
     @cached_property
     def duration(self) -> float:
         times = self.track.times
-        return float(times[-1] + (np.median(np.diff(times)) if len(times) > 1 else 1 / RATE))
+        return float(times[-1] + (np.diff(times).min() if len(times) > 1 else 1 / RATE))
 
     @cached_property
     def motion(self) -> Motion:

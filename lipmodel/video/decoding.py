@@ -14,7 +14,7 @@ from av.stream import Disposition
 from lipmodel.arrays import Array
 from lipmodel.errors import CutOff, NotAVideo, OverLimit, SoundOnly, StillPicture
 from lipmodel.video.picture import Frame
-from lipmodel.video.skipping import LEAST_PIXELS, Skipper, Spacing
+from lipmodel.video.skipping import Skipper, Spacing, is_worthwhile
 
 Source = str | os.PathLike[str] | BinaryIO
 Progress = Callable[[float], object]
@@ -132,8 +132,7 @@ def frames(
         is_avi = container.format.name == "avi"
         period = 1 / float(stream.guessed_rate or 25)
         time, count, origin, tick = -period, 0, 0.0, float(stream.time_base or 0)
-        may_skip = stream.width * stream.height >= LEAST_PIXELS and not is_avi
-        skipper = Skipper(stream, spacing) if spacing and may_skip else None
+        skipper = Skipper(stream, spacing) if spacing and is_worthwhile(stream) else None
         for count, picture in enumerate(_pictures(container, stream, promised, skipper), 1):
             if count == 1:
                 orientation = _orientation(picture, stream)

@@ -1,5 +1,6 @@
-"""Large video is decoded sparsely at rest, and fully in speech."""
+"""Large video is decoded sparsely at rest, and fully once the mouth moves."""
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -38,6 +39,40 @@ def test_rest_is_thinned_and_speech_is_not(tmp_path, codec):
     assert (said.start, said.end) == pytest.approx((clean.start, clean.end), abs=0.09)
     judge = lipmodel.Judge({"a": [clean], "b": [footage.word("b")]})
     assert [judge.verdict(said, word).outcome for word in "ab"] == ["match", "no_match"]
+
+
+@pytest.mark.parametrize("fps", [15, 50, 60])
+def test_speech_is_tracked_as_often_as_in_a_small_copy(tmp_path, fps):
+    frames = faces.talking(fps=fps)
+    path = large(tmp_path / "take.mp4", frames, fps, **{"x264-params": "b-adapt=0:bframes=2"})
+    recording, small = lipmodel.analyse(path), footage.analysed(frames, fps)
+    start, end = faces.SPEECH
+    counts = [
+        np.ptp(np.searchsorted(r.track.times, [start + 0.2, end])) for r in (recording, small)
+    ]
+    assert counts[0] == pytest.approx(counts[1], abs=1)
+    assert recording.duration == pytest.approx(small.duration, abs=0.035)
+    assert recording.cut(0, start).flaw is None
+
+
+@pytest.mark.parametrize("hidden", range(1, 5))
+def test_a_trimmed_video_keeps_its_time_line(tmp_path, hidden):
+    """Its first frames are stored before time zero, and an edit list hides them."""
+    whole, trimmed = large(tmp_path / "whole.mp4", faces.still(0.6)), tmp_path / "trimmed.mp4"
+    with av.open(whole) as source, av.open(trimmed, "w") as output:
+        stream = output.add_stream_from_template(source.streams.video[0])
+        for packet in source.demux():
+            if packet.dts is not None:
+                shift = round(hidden / faces.FPS / packet.time_base)
+                packet.pts, packet.dts, packet.stream = (
+                    packet.pts - shift,
+                    packet.dts - shift,
+                    stream,
+                )
+                output.mux(packet)
+    every = {frame.picture.pts: frame.time for frame in video.frames(trimmed)}
+    some = {frame.picture.pts: frame.time for frame in video.frames(trimmed, spacing=lambda: 0.1)}
+    assert len(every) == 15 - hidden and some.items() < every.items()
 
 
 @pytest.fixture(scope="module")
