@@ -13,6 +13,7 @@ const READY_MS = 700; // of resting lips before the cue; the server takes its no
 const UNANSWERED_MS = 4000; // after which the cue comes without the server's word that the lips rest
 const UNOPENED_MS = 2000; // after which filming starts without the server's word that it has room
 const LONGEST_MS = 21_000; // the server ends every take sooner, when it can be reached
+const VERDICT_MS = 150; // after a take ends, within which a verdict is shown with no flash of "checking"
 const GLANCE_MS = { settled: 2000, unsettled: 700 };
 const PROBLEM_MS = 4000; // for which advice on the camera does not replace a problem
 const PIECE_BYTES = 256 * 1024;
@@ -38,6 +39,7 @@ let tries = 0;
 let pictures = [];
 let readiness = {};
 let isFilming = false;
+let takeTimers = [];
 
 const inState = (...states) => states.includes(page.dataset.state);
 
@@ -157,7 +159,7 @@ function film() {
     connection.add(part(PICTURE, time, jpeg));
   });
   readiness = { lips: !connection.isOpen };
-  const timers = [
+  takeTimers = [
     setTimeout(noteReady, READY_MS, "pause"),
     setTimeout(noteReady, UNANSWERED_MS, "lips"),
     setTimeout(endTake, LONGEST_MS),
@@ -165,7 +167,7 @@ function film() {
   leaveState = () => {
     stopListening();
     stopFilming();
-    timers.forEach(clearTimeout);
+    takeTimers.forEach(clearTimeout);
   };
 }
 
@@ -207,7 +209,7 @@ async function upload(file) {
 function phase(message) {
   if (message.phase === "queued") queued();
   else if (message.phase === "open") inState("ready") && !isFilming && film();
-  else if (message.phase === "ended" && inState("ready", "turn")) endTake();
+  else if (message.phase === "ended" && inState("ready", "turn")) takeTimers.push(setTimeout(endTake, VERDICT_MS));
   else if (inState("turn")) showCue(message.phase === "speaking" ? null : "turn");
   else noteReady("lips");
 }
@@ -251,8 +253,7 @@ function verdict(message) {
   }
   byId("once-more").hidden = outcome !== "match";
   byId("stuck").hidden = tries < TRIES_BEFORE_HELP;
-  const taken = origin === null ? [] : pictures;
-  compare(attempt, voiceOf(message), taken.map(({ time, jpeg }) => ({ time: time - origin, jpeg: new Blob([jpeg], { type: "image/jpeg" }) })));
+  compare(attempt, voiceOf(message), origin === null ? [] : pictures.map(({ time, jpeg }) => ({ time: time - origin, jpeg })));
 }
 
 /** The verdict is on the page already. The stars and the replay wait for the voice's result. */

@@ -52,7 +52,7 @@ export function filmFromPictures(mouth, pictures) {
   return Promise.all(
     mouth.shapes.map(async (_, step) => {
       const { jpeg } = pictures.findLast(({ time }) => time <= timeOf(mouth, step + 0.5)) ?? pictures[0];
-      const bitmap = await createImageBitmap(jpeg);
+      const bitmap = await createImageBitmap(new Blob([jpeg], { type: "image/jpeg" }));
       const picture = cutOut(bitmap, mouth, step);
       bitmap.close();
       return picture;
