@@ -69,6 +69,7 @@ def test_a_playlist_cannot_open_another_file(visitor, footage):
 # Reads one file with 150 MB to spare and ten seconds of the processor, and prints the refusal.
 CAPPED = """
 import resource, sys, django, psutil
+import bs4, openpyxl  # loaded on first use, which is not what the cap is for
 django.setup()
 from django.core.exceptions import ValidationError
 from tutor.accounts import rosters
