@@ -1,7 +1,6 @@
 """The functions that run inside a worker. Hand them to a pool; do not call them directly."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,8 +9,6 @@ from tutor.analysis.held import utterance
 from tutor.analysis.results import Clip, Evidence, Hinted, Judged, Unusable
 
 T = TypeVar("T")
-
-_aside = ThreadPoolExecutor(1)
 
 
 def guarded(function: Callable[..., T], *args: Any) -> T:
@@ -43,7 +40,6 @@ def prepare(evidence: Evidence) -> None:
 
 def judge_recording(recording: "lipmodel.Recording", evidence: Evidence) -> Judged:
     attempt = recording.cut()
-    track = _aside.submit(recording.to_bytes)  # compression frees the interpreter for the judge
     judge = lipmodel.Judge(
         _by_word(evidence.references),
         approved=_by_word(evidence.approved),
@@ -58,7 +54,7 @@ def judge_recording(recording: "lipmodel.Recording", evidence: Evidence) -> Judg
     return Judged(
         outcome=str(verdict.outcome),
         probability=verdict.probability,
-        track=track.result(),
+        track=recording.to_bytes(),
         start=attempt.start,
         end=attempt.end,
         flaw=verdict.flaw or "",

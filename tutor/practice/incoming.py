@@ -45,7 +45,6 @@ def call(
 class IncomingTake(ABC):
     """The socket calls `add`, `end` and `abandon` while `judge` runs beside it."""
 
-    origin: float | None = None
     # After a worker dies. It may have been following many live takes, and most were blameless.
     is_worth_resending = False
     # Whatever a page sends, sound is dropped unless the microphone is on for this learner.
@@ -56,6 +55,11 @@ class IncomingTake(ABC):
         self._size = 0
         self._complete = self._abandoned = False
         self._news = asyncio.Event()
+
+    @property
+    def origin(self) -> float | None:
+        """The capture time at which a live take's track starts."""
+        return None
 
     @abstractmethod
     async def add(self, part: Part) -> None: ...
@@ -133,6 +137,10 @@ class IncomingPictures(IncomingTake):
         self._progress = live.Progress()
         self._kept = self._progress.kept
 
+    @property
+    def origin(self) -> float:
+        return self._kept[0]
+
     async def add(self, part: Part) -> None:
         if part.kind is Kind.SOUND:
             return self._add_sound(part)
@@ -150,19 +158,24 @@ class IncomingPictures(IncomingTake):
     async def judge(self, evidence: Evidence, announce: Announce, on_whole: OnWhole) -> Judged:
         async with turns.turn(announce):
             with analysis.live_pool().lease() as worker:
-                name, since = uuid.uuid4().hex, time.monotonic()
+                return await self._judge_on(worker, evidence, announce, on_whole)
 
-                def ask(function: Callable[..., T], *args: Any) -> asyncio.Future[T]:
-                    return call(worker, function, name, *args, since=since)
+    async def _judge_on(
+        self, worker: Worker, evidence: Evidence, announce: Announce, on_whole: OnWhole
+    ) -> Judged:
+        name, since = uuid.uuid4().hex, time.monotonic()
 
-                try:
-                    for known in (replace(evidence, references={}), evidence):
-                        if await turns.patiently(ask(live.begin, known), announce):
-                            break
-                    await announce("open")
-                    return await self._follow(ask, announce, on_whole)
-                finally:
-                    worker.submit(live.forget, name, timeout=settings.ATTEMPT_TIMEOUT_SECONDS)
+        def ask(function: Callable[..., T], *args: Any) -> asyncio.Future[T]:
+            return call(worker, function, name, *args, since=since)
+
+        try:
+            held = ask(live.begin, replace(evidence, references={}))
+            if not await turns.patiently(held, announce):
+                await turns.patiently(ask(live.begin, evidence), announce)
+            await announce("open")
+            return await self._follow(ask, announce, on_whole)
+        finally:
+            worker.submit(live.forget, name, timeout=settings.ATTEMPT_TIMEOUT_SECONDS)
 
     async def listen(self, judged: Judged) -> Listened | None:
         if not self._sound:
@@ -195,7 +208,6 @@ class IncomingPictures(IncomingTake):
             if judging:
                 judging.cancel()
             self._kept = self._progress.kept
-            self.origin = self._kept[0]
             on_whole()
             return ask(live.conclude)
 
