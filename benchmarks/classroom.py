@@ -1,4 +1,6 @@
-"""A class practises on one server while its instructor uploads a lesson. See docs/capacity.md.
+"""A class practises on one server while its instructor uploads a lesson.
+
+See docs/administrator/capacity.md.
 
 Each learner makes an attempt every 10 s, sends preview pictures in between, fetches each result
 and replay, and opens a new word for every second attempt. The load comes from this machine too.

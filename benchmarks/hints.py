@@ -1,4 +1,7 @@
-"""Measures the hints on real lip tracks, with the judge's own outcome. See docs/hints.md."""
+"""Measures the hints on real lip tracks, with the judge's own outcome.
+
+See docs/contributor/hints.md.
+"""
 
 import argparse
 import time

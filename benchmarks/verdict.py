@@ -1,7 +1,7 @@
 """How long one learner waits for a verdict, against the baseline's time on the same take.
 
 The lesson has 50 words. Every other take says the wrong word, so that hints are worked out too.
-See docs/capacity.md.
+See docs/administrator/capacity.md.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Did these lips say that word? See docs/library.md.
+"""Did these lips say that word? See docs/contributor/library.md.
 
 Names load on first use, so that importing the package costs nothing.
 """

@@ -1,4 +1,7 @@
-"""All that is kept of a video: numbers about the mouth, and no picture. See docs/formats.md."""
+"""All that is kept of a video: numbers about the mouth, and no picture.
+
+See docs/contributor/library.md.
+"""
 
 import io
 import zipfile

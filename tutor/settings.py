@@ -1,4 +1,4 @@
-"""Settings, read from LIPTUTOR_* environment variables. See docs/settings.md."""
+"""Settings, read from LIPTUTOR_* environment variables. See docs/administrator/settings.md."""
 
 import os
 from pathlib import Path

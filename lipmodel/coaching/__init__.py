@@ -1,1 +1,1 @@
-"""What to change, and what to show beside a verdict. See docs/hints.md."""
+"""What to change, and what to show beside a verdict. See docs/contributor/hints.md."""

@@ -1,4 +1,6 @@
-"""The trained models, as plain arrays. `lipmodel train` rebuilds them; see docs/model-card.md.
+"""The trained models, as plain arrays. `lipmodel train` rebuilds them.
+
+See docs/contributor/model-card.md.
 
 They were fitted on the GRID corpus (Cooke, Barker, Cunningham and Shao, 2006; CC BY 4.0).
 """

@@ -1,4 +1,6 @@
-"""What lips cannot tell: whether the voice was on, how strong, and how high. See docs/voice.md.
+"""What lips cannot tell: whether the voice was on, how strong, and how high.
+
+See docs/contributor/voice.md.
 
 Sound is a float32 array of SAMPLE_RATE samples a second, whose time 0 is the first picture's.
 """

@@ -1,4 +1,4 @@
-"""The messages of the practice WebSocket. See docs/practice.md."""
+"""The messages of the practice WebSocket. See docs/instructor/practice.md."""
 
 import json
 import math

@@ -1,4 +1,7 @@
-"""The voice: an attempt's second result, which never changes its verdict. See docs/voice.md."""
+"""The voice: an attempt's second result, which never changes its verdict.
+
+See docs/contributor/voice.md.
+"""
 
 from collections import defaultdict
 from datetime import date

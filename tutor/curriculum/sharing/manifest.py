@@ -1,4 +1,4 @@
-"""lesson.json, the description inside a lesson file. See docs/lesson-file.md."""
+"""lesson.json, the description inside a lesson file. See docs/contributor/lesson-file.md."""
 
 from typing import Annotated
 
