@@ -1,0 +1,110 @@
+"""The library's results on fixed inputs, recorded with the MODEL_VERSION that gave them.
+
+To record them again: python -m tests.lipmodel.golden
+"""
+
+import json
+import math
+import sys
+from pathlib import Path
+
+import lipmodel
+from lipmodel.training import starters
+from tests import faces
+from tests.lipmodel import footage
+
+FILE = Path(__file__).with_name("golden.json")
+# How far log odds and seconds may differ. The face tracker's arithmetic varies a little between
+# processors, and the starter lessons are already tracked.
+TOLERANCE = {"drawn": 0.1, "starters": 0.005}
+
+
+def results():
+    return {"drawn": _drawn(), "starters": _starters()}
+
+
+def differences(recorded, found):
+    """A line for each result that is not as recorded."""
+    return [
+        f"{group}, {name}: was {recorded[group].get(name)}, is {found[group].get(name)}"
+        for group, tolerance in TOLERANCE.items()
+        for name in sorted(recorded[group] | found[group])
+        if not _same(recorded[group].get(name), found[group].get(name), tolerance)
+    ]
+
+
+def _same(old, new, tolerance):
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return all(_same(*pair, tolerance) for pair in zip(old, new, strict=True))
+    if isinstance(old, float) and isinstance(new, float):
+        return abs(old - new) <= tolerance
+    return old == new
+
+
+def _drawn():
+    """The whole path, from pictures to hints."""
+    a, b = footage.word("a"), footage.word("b")
+    attempts = {
+        "a": a,
+        "b": b,
+        "slow a": footage.slowed(a.recording, 2.2).cut(),
+        "large a": footage.exaggerated(a.recording, 1.7).cut(),
+        "small a": footage.exaggerated(a.recording, 0.4).cut(),
+        "half of a": a.recording.cut(faces.REST_S, faces.REST_S + 0.44),
+        "backwards b": footage.backwards(b.recording).cut(),
+        "smile": footage.gesture("smile"),
+    }
+    found = {}
+    for name, attempt in attempts.items():
+        spans = [*attempt.recording.speech, *attempt.recording.utterances]
+        found[f"{name}: spans"] = [[round(span.start, 2), round(span.end, 2)] for span in spans]
+        for word in "ab":
+            found[f"{name} as {word}"] = _judged({"a": [a], "b": [b]}, attempt, word)
+    return found
+
+
+def _starters():
+    """Real lip movements, with each thing that the judge may be given."""
+    numbers = starters.read(Path(__file__).parents[2] / "fixtures")["numbers"]
+    lesson = {word: takes[:4] for word, takes in numbers.items()}
+    history = [takes[-2] for takes in numbers.values()]
+    words, found = sorted(numbers), {}
+    for index, said in enumerate(words):
+        attempt = numbers[said][-1]
+        for word in (said, words[index - 1]):
+            own = {word: numbers[word][4:6]}
+            name = f"{said} as {word}"
+            found[f"{name}, one take"] = _judged({word: lesson[word][:1]}, attempt, word)
+            found[f"{name}, lesson"] = _judged(lesson, attempt, word, history=history)
+            found[f"{name}, approved"] = _judged(lesson, attempt, word, approved=own)
+    return found
+
+
+def _judged(lesson, attempt, word, **known):
+    verdict = lipmodel.Judge(lesson, **known).verdict(attempt, word)
+    references = list(lesson[word])
+    references.insert(0, references.pop(verdict.nearest_reference))
+    text = word if len(word) > 1 else None
+    hints = lipmodel.hints(attempt, references, outcome=verdict.outcome, text=text, language="en")
+    log_odds = math.log(verdict.probability / (1 - verdict.probability))
+    placed = [[str(h.kind), h.position, round(h.reference_start, 3)] for h in hints]
+    return [str(verdict.outcome), round(log_odds, 4), verdict.nearest_reference, placed]
+
+
+def record():
+    found = results()
+    if FILE.exists():
+        recorded = json.loads(FILE.read_text())
+        if recorded["version"] == lipmodel.MODEL_VERSION and differences(recorded, found):
+            sys.exit("Results changed. First raise REVISION in lipmodel/models/__init__.py.")
+    groups = [
+        f'"{group}": {{\n'
+        + ",\n".join(f'  "{k}": {json.dumps(v)}' for k, v in rows.items())
+        + "\n}"
+        for group, rows in found.items()
+    ]
+    FILE.write_text(f'{{"version": "{lipmodel.MODEL_VERSION}",\n' + ",\n".join(groups) + "}\n")
+
+
+if __name__ == "__main__":
+    record()
