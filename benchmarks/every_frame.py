@@ -4,13 +4,14 @@ import runpy
 from unittest.mock import patch
 
 from benchmarks.live import CORPUS
-from lipmodel import intensity, recall
+from lipmodel.face import landmark_cache
+from lipmodel.speech import intensity
 
 
 def main() -> None:
     with (
         patch.object(intensity.Gate, "opens", lambda gate, drift: True),
-        patch.object(recall.Memory, "recall", lambda memory, frame: None),
+        patch.object(landmark_cache.Memory, "recall", lambda memory, frame: None),
     ):
         runpy.run_path(str(CORPUS.parent / "score.py"), run_name="__main__")
 

@@ -11,8 +11,10 @@ from functools import cached_property
 import numpy as np
 from scipy import ndimage
 
-from lipmodel import HintKind, Recording, Utterance, appearance, dynamics, landmarks, pose
+from lipmodel import HintKind, Recording, Utterance
 from lipmodel.arrays import Array, interpolate, runs
+from lipmodel.face import appearance, landmarks, pose
+from lipmodel.features import dynamics
 from lipmodel.track import Track
 
 Generator = np.random.Generator

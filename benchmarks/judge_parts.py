@@ -8,8 +8,9 @@ from pathlib import Path
 from platformdirs import user_cache_path
 from sklearn.metrics import roc_auc_score
 
-from lipmodel import evidence, models, svm
-from lipmodel.comparison import Take
+from lipmodel import models
+from lipmodel.judge import evidence, svm
+from lipmodel.judge.comparison import Take
 from lipmodel.training import corpus, evaluation
 
 TRIALS = 400  # of a right and a wrong word, for each set

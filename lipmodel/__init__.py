@@ -11,17 +11,17 @@ from lipmodel.errors import BrokenInstall, LipModelError
 if TYPE_CHECKING:
     from lipmodel import video
     from lipmodel.analysis import Analyser, analyse, warm_up
-    from lipmodel.camera import framing
-    from lipmodel.coaching.advice import hints
     from lipmodel.coaching.alignment import Alignment, align
+    from lipmodel.coaching.choosing import hints
     from lipmodel.coaching.drawing import Outlines, outlines
     from lipmodel.coaching.hint import Hint, HintKind
-    from lipmodel.coaching.pronunciation import Sound, sounds
-    from lipmodel.judge import Judge
-    from lipmodel.likeness import visibility
+    from lipmodel.face.framing import framing
+    from lipmodel.judge.judge import Judge
+    from lipmodel.judge.look_alikes import visibility
+    from lipmodel.judge.verdict import Outcome, Verdict
     from lipmodel.live import LiveTake, write_pictures
+    from lipmodel.phonetics.pronunciation import Sound, sounds
     from lipmodel.recording import Recording, Span, Utterance
-    from lipmodel.verdict import Outcome, Verdict
     from lipmodel.video import decode_picture
 
     MODEL_VERSION: str
@@ -57,15 +57,15 @@ __all__ = [
 
 _HOMES = {
     "analysis": ("Analyser", "analyse", "warm_up"),
-    "coaching.advice": ("hints",),
+    "coaching.choosing": ("hints",),
     "coaching.alignment": ("Alignment", "align"),
     "coaching.drawing": ("Outlines", "outlines"),
     "coaching.hint": ("Hint", "HintKind"),
-    "coaching.pronunciation": ("Sound", "sounds"),
-    "camera": ("framing",),
-    "judge": ("Judge",),
-    "verdict": ("Outcome", "Verdict"),
-    "likeness": ("visibility",),
+    "phonetics.pronunciation": ("Sound", "sounds"),
+    "face.framing": ("framing",),
+    "judge.judge": ("Judge",),
+    "judge.verdict": ("Outcome", "Verdict"),
+    "judge.look_alikes": ("visibility",),
     "live": ("LiveTake", "write_pictures"),
     "recording": ("Recording", "Span", "Utterance"),
     "video": ("decode_picture",),

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from lipmodel import appearance, intensity, models, tracking, video
+from lipmodel import models, video
 from lipmodel.arrays import Array
 from lipmodel.errors import NoFace, OverLimit
+from lipmodel.face import appearance, tracking
 from lipmodel.recording import Recording
+from lipmodel.speech import intensity
 from lipmodel.track import MOST_FRAMES, MOST_SECONDS, Track
 from lipmodel.video import Box, Frame
 

@@ -11,10 +11,12 @@ from fractions import Fraction
 import av
 import numpy as np
 
-from lipmodel import dynamics, pose, video
+from lipmodel import video
 from lipmodel.analysis import Analyser
 from lipmodel.arrays import Array
 from lipmodel.errors import LipModelError, NoFace, NoLipMovement
+from lipmodel.face import pose
+from lipmodel.features import dynamics
 from lipmodel.recording import Recording
 from lipmodel.track import Track
 

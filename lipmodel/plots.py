@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from lipmodel import dynamics
 from lipmodel.arrays import RATE, Array, runs
+from lipmodel.features import dynamics
 from lipmodel.recording import Recording, Span
 from lipmodel.voice import Curves
 

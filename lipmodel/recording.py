@@ -6,10 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from lipmodel import intensity, models, patterns, pose, segmentation
+from lipmodel import models
 from lipmodel.arrays import RATE, Array, interpolate, runs
 from lipmodel.errors import BadRequest, FaceTooSmall, FaceTurnedAway, NoFace, NoLipMovement
-from lipmodel.motion import Motion
+from lipmodel.face import pose
+from lipmodel.features import patterns
+from lipmodel.features.motion import Motion
+from lipmodel.speech import intensity, segmentation
 from lipmodel.track import Track
 
 # Face sizes are pixels between the outer corners of the eyes; turns are degrees to the side.

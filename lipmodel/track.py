@@ -10,9 +10,9 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from lipmodel import appearance, landmarks
 from lipmodel.arrays import Array
 from lipmodel.errors import BadTrack
+from lipmodel.face import appearance, landmarks
 
 FORMAT = 1
 MOST_FRAMES = 50_000

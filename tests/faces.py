@@ -14,8 +14,8 @@ import pytest
 from scipy.interpolate import PchipInterpolator, RBFInterpolator
 from skimage import data
 
-from lipmodel import landmarks, pose
-from lipmodel.tracking import Tracker
+from lipmodel.face import landmarks, pose
+from lipmodel.face.tracking import Tracker
 from lipmodel.video import Frame
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"

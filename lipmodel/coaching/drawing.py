@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lipmodel import landmarks
 from lipmodel.arrays import Array, interpolate
+from lipmodel.face import landmarks
 from lipmodel.recording import Utterance
 
 

@@ -1,9 +1,9 @@
 """Ties a fault to its moment in both recordings, and to a sound of the word."""
 
 from lipmodel.arrays import RATE
-from lipmodel.coaching import pronunciation
 from lipmodel.coaching.hint import Hint, HintKind, Position
-from lipmodel.coaching.pairing import Finding, Pair
+from lipmodel.judge.pairing import Finding, Pair
+from lipmodel.phonetics import pronunciation
 from lipmodel.recording import Utterance
 
 _SOUNDS = {

@@ -22,7 +22,8 @@ MOST_CLIPS = 400  # a speaker; more of one face only teaches the models that fac
 _COLUMNS = ("set", "speaker", "file", "text", "start_s", "end_s")
 # The source that decides what a track holds. A change to any of it empties the cache.
 _TRACKING = (
-    *("analysis", "appearance", "intensity", "pose", "recall", "tracking"),
+    *("analysis", "face/appearance", "speech/intensity", "face/pose"),
+    *("face/landmark_cache", "face/tracking"),
     *("video/picture", "video/skipping"),
 )
 

@@ -3,8 +3,8 @@
 import numpy as np
 from sklearn.decomposition import PCA
 
-from lipmodel import encoder, patterns
 from lipmodel.arrays import Array
+from lipmodel.features import encoder, patterns
 from lipmodel.models import Weights
 from lipmodel.recording import Recording
 from lipmodel.training.corpus import Clip, at_most, in_parallel

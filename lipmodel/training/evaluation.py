@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from lipmodel.arrays import RATE, Array
 from lipmodel.errors import BadRequest
-from lipmodel.judge import Judge
+from lipmodel.judge.judge import Judge
 from lipmodel.recording import Recording, Utterance
 from lipmodel.training import corpus, published, segmenter, starters
 from lipmodel.training.corpus import Clip

@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lipmodel import evidence, patterns, segmentation
 from lipmodel.arrays import resample, steps, unit
-from lipmodel.comparison import TICKS, Take, ticks_for
+from lipmodel.features import patterns
+from lipmodel.features.motion import Motion
+from lipmodel.judge import evidence
+from lipmodel.judge.comparison import TICKS, Take, ticks_for
 from lipmodel.models import Weights
-from lipmodel.motion import Motion
 from lipmodel.recording import MARGIN_S
+from lipmodel.speech import segmentation
 from lipmodel.training import synthesis
 from lipmodel.training.synthesis import Generator, Manner, Voice
 

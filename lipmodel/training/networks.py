@@ -8,8 +8,8 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from lipmodel import encoder
 from lipmodel.arrays import Array, interpolate, resample
+from lipmodel.features import encoder
 from lipmodel.models import Weights
 from lipmodel.training.sounds import FINE
 

@@ -7,9 +7,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from lipmodel import dynamics
 from lipmodel.arrays import Array, resample, steps, windows
-from lipmodel.motion import Motion
+from lipmodel.features import dynamics
+from lipmodel.features.motion import Motion
 from lipmodel.recording import Utterance
 
 REACH = steps(2)  # n = 60 frames, at 30 a second

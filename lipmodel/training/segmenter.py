@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 from sklearn.svm import LinearSVC
 
-from lipmodel import segmentation
 from lipmodel.arrays import RATE, Array
+from lipmodel.features.motion import Motion
 from lipmodel.models import Weights
-from lipmodel.motion import Motion
 from lipmodel.recording import Recording
+from lipmodel.speech import segmentation
 from lipmodel.training import synthesis
 from lipmodel.training.corpus import Clip, at_most
 

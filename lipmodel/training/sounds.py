@@ -9,7 +9,7 @@ import av
 import numpy as np
 
 from lipmodel.arrays import RATE, Array
-from lipmodel.encoder import LIP_SHAPES
+from lipmodel.features.encoder import LIP_SHAPES
 from lipmodel.training.corpus import Clip, in_parallel
 
 FINE = 4  # labels a step: the aligner works at 100 a second

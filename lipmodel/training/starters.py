@@ -7,11 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from lipmodel import dynamics, landmarks, pose, warping
 from lipmodel.arrays import RATE, Array, resample
-from lipmodel.comparison import Comparer, Take
-from lipmodel.likeness import visibility
-from lipmodel.motion import Motion
+from lipmodel.face import landmarks, pose
+from lipmodel.features import dynamics
+from lipmodel.features.motion import Motion
+from lipmodel.judge import dtw
+from lipmodel.judge.comparison import Comparer, Take
+from lipmodel.judge.look_alikes import visibility
 from lipmodel.recording import Recording, Utterance
 from lipmodel.track import Track
 from lipmodel.training import synthesis
@@ -42,7 +44,7 @@ def _aligned(takes: Sequence[Utterance]) -> list[Motion]:
     typical = steps[np.einsum("ktf,tf->k", steps, steps.mean(axis=0)).argmax()]
     places = []
     for take, own in zip(takes, steps, strict=True):
-        cells = warping.path(warping.costs(typical, own[None])[..., 0])
+        cells = dtw.path(dtw.costs(typical, own[None])[..., 0])
         at = take.pattern.at_ticks(take.pattern.places, comparer.ticks)[cells[:, 1]]
         places.append(np.bincount(cells[:, 0], at) / np.bincount(cells[:, 0]))
     # From ticks back to even time, at the takes' mean pace.

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from lipmodel import dynamics
 from lipmodel.arrays import RATE, Array, interpolate, resample, steps
-from lipmodel.motion import Motion
+from lipmodel.features import dynamics
+from lipmodel.features.motion import Motion
 from lipmodel.recording import Recording, Utterance
 from lipmodel.training.corpus import Clip
 

@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
-from lipmodel import svm
+from lipmodel.judge import svm
 from lipmodel.models import Weights
 from lipmodel.training.lessons import Trial
 

@@ -7,7 +7,7 @@ import av
 import numpy as np
 
 import lipmodel
-from lipmodel import landmarks
+from lipmodel.face import landmarks
 from lipmodel.video import Frame
 from tests import faces
 

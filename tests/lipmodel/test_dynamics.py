@@ -4,7 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
-from lipmodel import dynamics, landmarks, pose
+from lipmodel.face import landmarks, pose
+from lipmodel.features import dynamics
 from tests.lipmodel import footage
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lipmodel import intensity
+from lipmodel.speech import intensity
 from tests import faces
 from tests.lipmodel import footage
 

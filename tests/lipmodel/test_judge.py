@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 import lipmodel
-from lipmodel import errors, evidence, models
-from lipmodel.comparison import Take
+from lipmodel import errors, models
+from lipmodel.judge import evidence
+from lipmodel.judge.comparison import Take
 from lipmodel.training import corpus, starters
 from tests import faces
 from tests.lipmodel import footage

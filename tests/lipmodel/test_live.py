@@ -3,7 +3,8 @@ import numpy as np
 import pytest
 
 import lipmodel
-from lipmodel import errors, tracking, video
+from lipmodel import errors, video
+from lipmodel.face import tracking
 from tests import faces
 
 

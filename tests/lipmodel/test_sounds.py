@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lipmodel
-from lipmodel.coaching import numerals
+from lipmodel.phonetics import numerals
 
 seeded = settings(max_examples=60, derandomize=True, deadline=None)
 

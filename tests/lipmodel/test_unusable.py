@@ -12,7 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lipmodel
-from lipmodel import errors, landmarks
+from lipmodel import errors
+from lipmodel.face import landmarks
 from tests import faces
 from tests.lipmodel import footage
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 import lipmodel
-from lipmodel import landmarks
 from lipmodel.arrays import RATE, Array, interpolate
+from lipmodel.face import landmarks
 from tutor.analysis import work
 from tutor.analysis.results import Clip
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lipmodel import landmarks
 from lipmodel.arrays import Array
+from lipmodel.face import landmarks
 
 _RIGHT = landmarks.at(33, 133, 234, 98)
 _LEFT = landmarks.at(263, 362, 454, 327)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from lipmodel.coaching import dictionary, numerals
+from lipmodel.phonetics import dictionary, numerals
 
 # Every other sound is spelled as its ARPAbet symbol.
 _SPELLINGS = {

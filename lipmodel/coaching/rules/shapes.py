@@ -7,9 +7,9 @@ face sizes and times in steps. A longer attempt is warped less exactly, so it ge
 import numpy as np
 
 from lipmodel.arrays import Array, runs, steps
-from lipmodel.coaching.lips import Lips, within
-from lipmodel.coaching.pairing import Finding, Pair
-from lipmodel.coaching.pronunciation import CLOSING, ROUNDING, TOUCHING_TEETH
+from lipmodel.judge.lips import Lips, within
+from lipmodel.judge.pairing import Finding, Pair
+from lipmodel.phonetics.pronunciation import CLOSING, ROUNDING, TOUCHING_TEETH
 
 CLOSED, APART = 0.027, 0.038  # openings; between them, a camera cannot tell
 MISSED_SHARE = 0.2  # of the widest opening: a mouth that moves far may close between two frames

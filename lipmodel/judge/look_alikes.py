@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import special
 
-from lipmodel import warping
 from lipmodel.arrays import Array
-from lipmodel.comparison import MOST_TAKES, NEAREST, Comparer, Take, Words, nearest, warp
-from lipmodel.encoder import LIP_SHAPES
 from lipmodel.errors import BadRequest
+from lipmodel.features.encoder import LIP_SHAPES
+from lipmodel.judge import dtw
+from lipmodel.judge.comparison import MOST_TAKES, NEAREST, Comparer, Take, Words, nearest, warp
 from lipmodel.recording import Utterance
 
 USUAL_SPREAD = 0.3  # between one speaker's takes of a word
@@ -38,8 +38,8 @@ def _among(word: str, words: Words) -> tuple[Comparer, Array, Array]:
     """The word's takes as steps, and the distance of each from each."""
     comparer = Comparer(words[word], [take for takes in words.values() for take in takes])
     steps = comparer.steps(words[word])
-    costs = [warping.costs(one, steps[:MOST_TAKES]) for one in steps]
-    between = warping.distances(np.concatenate(costs, axis=2)).reshape(len(steps), -1)
+    costs = [dtw.costs(one, steps[:MOST_TAKES]) for one in steps]
+    between = dtw.distances(np.concatenate(costs, axis=2)).reshape(len(steps), -1)
     between[np.diag_indices(between.shape[1])] = np.inf
     return comparer, steps, between
 
@@ -56,7 +56,7 @@ def look_alikes(word: str, words: Words) -> list[str]:
     others = sorted(others, key=lambda other: -max(map(resemblance, words[other])))[:CANDIDATES]
     if not others:
         return []
-    costs = (warping.costs(steps[typical], comparer.steps(words[w][:MOST_TAKES])) for w in others)
+    costs = (dtw.costs(steps[typical], comparer.steps(words[w][:MOST_TAKES])) for w in others)
     found = warp(**{str(index): block for index, block in enumerate(costs)})
     apart = np.array([nearest(distances) for distances in found.values()])
     same = alike(apart, spread_of(between[typical][np.isfinite(between[typical])])) > 0.5
@@ -78,7 +78,7 @@ def other_words(attempt: Take, history: Sequence[Take]) -> list[Take]:
     """
     comparer = Comparer([attempt], [attempt, *history])
     steps = comparer.steps([attempt, *history])
-    apart = warping.distances(warping.costs(steps[0], steps[1:]))
+    apart = dtw.distances(dtw.costs(steps[0], steps[1:]))
     return [take for take, distance in zip(history, apart, strict=True) if distance > SAID_AGAIN]
 
 

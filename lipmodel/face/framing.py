@@ -5,7 +5,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from lipmodel import landmarks, pose, tracking
+from lipmodel.face import landmarks, pose, tracking
 from lipmodel.recording import POOR_SIZE, POOR_TURN
 from lipmodel.video import Box, Frame
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-from lipmodel import evidence, likeness, models, svm
-from lipmodel.coaching.advice import lacks_a_shape
-from lipmodel.comparison import Take
+from lipmodel import models
+from lipmodel.coaching.choosing import lacks_a_shape
 from lipmodel.errors import BadRequest
+from lipmodel.judge import evidence, look_alikes, svm
+from lipmodel.judge.comparison import Take
+from lipmodel.judge.verdict import APPROVED, LESSON, ONE_WORD, Outcome, Verdict
 from lipmodel.recording import Utterance
-from lipmodel.verdict import APPROVED, LESSON, ONE_WORD, Outcome, Verdict
 
 Lesson = Mapping[str, Sequence[Utterance]]
 
@@ -43,7 +44,7 @@ class Judge:
             word,
             self._taught,
             {other: own(utterances) for other, utterances in self._approved.items()},
-            likeness.other_words(said, own(self._history)),
+            look_alikes.other_words(said, own(self._history)),
             models.load("encoder"),
         )
         probability = svm.probability(found.values, models.load("judge"))
@@ -61,12 +62,12 @@ class Judge:
     def look_alikes(self, word: str) -> list[str]:
         """The lesson's other words that lips cannot tell from `word`, the most alike first."""
         self._require(word)
-        return likeness.look_alikes(word, self._taught)
+        return look_alikes.look_alikes(word, self._taught)
 
     def odd_takes(self, word: str) -> list[int]:
         """Which of the word's references are unlike its others. It takes three to tell."""
         self._require(word)
-        return likeness.odd_takes(word, self._taught)
+        return look_alikes.odd_takes(word, self._taught)
 
     @cached_property
     def _taught(self) -> dict[str, list[Take]]:

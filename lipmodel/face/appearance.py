@@ -6,8 +6,8 @@ Every value is the same for a mirrored picture, and relative to the mouth's mean
 import cv2
 import numpy as np
 
-from lipmodel import landmarks, pose
 from lipmodel.arrays import Array
+from lipmodel.face import landmarks, pose
 from lipmodel.video import Box, Frame
 
 PROFILE = slice(0, 40)

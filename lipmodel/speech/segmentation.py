@@ -7,10 +7,10 @@ holds how fast the mouth changes.
 import numpy as np
 from scipy import ndimage
 
-from lipmodel import dynamics
 from lipmodel.arrays import Array, runs, steps, windows
+from lipmodel.features import dynamics
+from lipmodel.features.motion import Motion
 from lipmodel.models import Weights
-from lipmodel.motion import Motion
 
 REACH = steps(0.56)  # the paper's n, which at 60 frames would outlast a one-word take
 HOLD_S = 1.2  # a gap this short is part of a word, if the lips hold a shape instead of resting

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from lipmodel import appearance, dynamics, landmarks
 from lipmodel.arrays import Array
+from lipmodel.face import appearance, landmarks
+from lipmodel.features import dynamics
+from lipmodel.features.motion import Motion
 from lipmodel.models import Weights
-from lipmodel.motion import Motion
 
 LIP_SHAPES = {
     "rest": "SIL",

@@ -3,9 +3,9 @@
 import numpy as np
 
 from lipmodel.arrays import RATE, runs
-from lipmodel.coaching.lips import Lips, distances, within
-from lipmodel.coaching.pairing import Finding, Pair
-from lipmodel.coaching.pronunciation import CLOSING, HIDDEN, VOWELS
+from lipmodel.judge.lips import Lips, distances, within
+from lipmodel.judge.pairing import Finding, Pair
+from lipmodel.phonetics.pronunciation import CLOSING, HIDDEN, VOWELS
 
 HEADS = (0.45, 0.55, 0.7)  # shares of the reference at which the attempt may have stopped
 CLOSING_SHARE = 0.85  # of the attempt, before it closes to rest

@@ -13,11 +13,11 @@ from itertools import pairwise
 import numpy as np
 from scipy import ndimage, special
 
-from lipmodel import likeness, warping
 from lipmodel.arrays import Array, unit
-from lipmodel.comparison import MOST_TAKES, NEAREST, Comparer, Take, Words, nearest, warp
+from lipmodel.features.patterns import PLACES
+from lipmodel.judge import dtw, look_alikes
+from lipmodel.judge.comparison import MOST_TAKES, NEAREST, Comparer, Take, Words, nearest, warp
 from lipmodel.models import Weights
-from lipmodel.patterns import PLACES
 
 CLOSE_RIVALS, FAR_RIVALS = 12, 8  # in a larger lesson, the few far ones stand for the rest
 MOST_HISTORY = 10
@@ -70,7 +70,7 @@ def gather(
     comparer = Comparer(references[word], [attempt, *history, *own, *taught])
     said = comparer.steps([attempt])[0]
     other_words = [takes[0] for other, takes in approved.items() if other != word and takes]
-    other_words = likeness.other_words(attempt, other_words[:MOST_HISTORY])
+    other_words = look_alikes.other_words(attempt, other_words[:MOST_HISTORY])
     earlier = comparer.steps([*history, *other_words][:MOST_HISTORY])
 
     def against(words: Words) -> Evidence:
@@ -103,8 +103,8 @@ def _compare(
 ) -> _Comparison:
     likely = np.argsort([-take.pattern.outline @ attempt.pattern.outline for take in words[word]])
     takes = comparer.steps([words[word][index] for index in likely[:MOST_TAKES]])
-    costs = warping.costs(said, takes)
-    distances = warping.distances(costs)
+    costs = dtw.costs(said, takes)
+    distances = dtw.distances(costs)
     order = np.argsort(distances)
     near, best, costs = nearest(distances), takes[order[:NEAREST]], costs[..., order[:NEAREST]]
 
@@ -114,10 +114,10 @@ def _compare(
     found = warp(
         scrambled=np.concatenate(turns, axis=2),
         backwards=costs[:, ::-1],
-        spread=warping.costs(best[0], takes[order[1:]]),
-        rivals=warping.costs(said, rival_steps),
-        apart=warping.costs(best[0], rival_steps),
-        history=np.concatenate([warping.costs(steps, earlier) for steps in best[:2]], axis=2),
+        spread=dtw.costs(best[0], takes[order[1:]]),
+        rivals=dtw.costs(said, rival_steps),
+        apart=dtw.costs(best[0], rival_steps),
+        history=np.concatenate([dtw.costs(steps, earlier) for steps in best[:2]], axis=2),
     )
     scrambled = float(found["scrambled"].mean())
     edges = np.cumsum([0, *map(len, rivals)])
@@ -127,8 +127,8 @@ def _compare(
     )
     # The scrambled reference counts as one more rival and one more earlier take, so that the
     # evidence changes smoothly from none of them to many.
-    spread = likeness.spread_of(found["spread"])
-    weights = np.append(shares * (1 - likeness.alike(apart, spread)), 1)
+    spread = look_alikes.spread_of(found["spread"])
+    weights = np.append(shares * (1 - look_alikes.alike(apart, spread)), 1)
     rival = np.append(rival, scrambled)
     soft_best = -special.logsumexp(-SHARPNESS * rival, b=weights / weights.sum()) / SHARPNESS
     history = found["history"].reshape(len(best[:2]), -1).mean(axis=0)
@@ -197,8 +197,8 @@ def _streams(said: Array, takes: Array, whitening: Array) -> dict[str, float]:
     """
     places = {"learned": slice(0, PLACES["hidden"].stop)}
     places |= {name: PLACES[name] for name in ("shading", "stretch", "point")}
-    costs = {n: warping.costs(unit(said[:, p]), unit(takes[..., p])) for n, p in places.items()}
-    costs["detail"] = warping.costs(unit(said @ whitening), unit(takes @ whitening))
+    costs = {n: dtw.costs(unit(said[:, p]), unit(takes[..., p])) for n, p in places.items()}
+    costs["detail"] = dtw.costs(unit(said @ whitening), unit(takes @ whitening))
     values = {name: float(distances.mean()) for name, distances in warp(**costs).items()}
     return values | {
         f"{n}_unwarped": float(costs[n].diagonal().mean()) for n in ("stretch", "point")

@@ -11,8 +11,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from lipmodel import landmarks, pose
 from lipmodel.arrays import Array
+from lipmodel.face import landmarks, pose
 from lipmodel.video import Box, Frame
 
 MOST_REMEMBERED = 24

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Sequence
 
-from lipmodel.coaching import endings, manner, placing, shapes
+from lipmodel.coaching import placing
 from lipmodel.coaching.hint import Hint, HintKind
-from lipmodel.coaching.lips import measured
-from lipmodel.coaching.pairing import Finding, Pair, onset
-from lipmodel.coaching.pronunciation import sounds
+from lipmodel.coaching.rules import endings, manner, shapes
 from lipmodel.errors import BadRequest
+from lipmodel.judge.lips import measured
+from lipmodel.judge.pairing import Finding, Pair, onset
+from lipmodel.judge.verdict import Outcome
+from lipmodel.phonetics.pronunciation import sounds
 from lipmodel.recording import Utterance
-from lipmodel.verdict import Outcome
 
 MOST_HINTS = 2
 MOST_REFERENCES = 5

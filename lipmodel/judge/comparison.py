@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lipmodel import warping
 from lipmodel.arrays import Array, unit
-from lipmodel.patterns import Pattern
+from lipmodel.features.patterns import Pattern
+from lipmodel.judge import dtw
 
 TICKS = (12, 16, 24, 32, 48, 64)  # the few lengths that patterns are normalised to
 HABIT_DOUBT = 4  # takes' worth of belief that a speaker has no habit
@@ -53,8 +53,8 @@ def _habit(takes: list[Take]) -> Array:
 
 
 def warp(**pairings: Array) -> dict[str, Array]:
-    """The distances of each named block of `warping.costs`, all found in one pass."""
-    distances = warping.distances(np.concatenate(list(pairings.values()), axis=2))
+    """The distances of each named block of `dtw.costs`, all found in one pass."""
+    distances = dtw.distances(np.concatenate(list(pairings.values()), axis=2))
     edges = np.cumsum([block.shape[2] for block in pairings.values()])
     return dict(zip(pairings, np.split(distances, edges[:-1]), strict=True))
 

@@ -5,8 +5,8 @@ Each takes frontal shapes (..., landmarks.COUNT, 2) from `pose.frontal`, in face
 
 import numpy as np
 
-from lipmodel import landmarks
 from lipmodel.arrays import Array
+from lipmodel.face import landmarks
 
 
 def _distance(shapes: Array, one: int, other: int) -> Array:

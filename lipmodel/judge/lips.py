@@ -6,10 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from lipmodel import dynamics, warping
 from lipmodel.arrays import RATE, Array, interpolate, steps, unit
-from lipmodel.comparison import Comparer, Take
-from lipmodel.encoder import LIP_SHAPES
+from lipmodel.features import dynamics
+from lipmodel.features.encoder import LIP_SHAPES
+from lipmodel.judge import dtw
+from lipmodel.judge.comparison import Comparer, Take
 from lipmodel.recording import Utterance
 
 AROUND = steps(1.0)  # of the recording either side, which shows the mouth's usual pose
@@ -104,8 +105,8 @@ def within(values: Array, start: float, stop: float) -> Array:
 
 def distances(pairs: Sequence[tuple[Lips, Lips]]) -> Array:
     """How far apart each pair is when warped: 0 for the same, about 1 for unrelated."""
-    costs = [warping.costs(one.features, other.features[None]) for one, other in pairs]
-    return warping.distances(np.concatenate(costs, axis=2))
+    costs = [dtw.costs(one.features, other.features[None]) for one, other in pairs]
+    return dtw.distances(np.concatenate(costs, axis=2))
 
 
 def measured(attempt: Utterance, references: Sequence[Utterance]) -> list[Lips]:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lipmodel import pose
 from lipmodel.arrays import RATE, Array, interpolate
+from lipmodel.face import pose
 from lipmodel.track import Track
 
 

@@ -5,8 +5,8 @@ the limits grow more slowly than the reference's reach does.
 """
 
 from lipmodel.arrays import steps
-from lipmodel.coaching.lips import Lips, within
-from lipmodel.coaching.pairing import Finding, Pair
+from lipmodel.judge.lips import Lips, within
+from lipmodel.judge.pairing import Finding, Pair
 
 USUAL_REACH = 0.1
 FOLLOWING = 0.7  # the power of the reference's reach that the limits grow by

@@ -6,10 +6,12 @@ from functools import cached_property
 import numpy as np
 from scipy import ndimage, special
 
-from lipmodel import appearance, dynamics, encoder, landmarks, warping
 from lipmodel.arrays import Array, interpolate, runs, steps, unit
+from lipmodel.face import appearance, landmarks
+from lipmodel.features import dynamics, encoder
+from lipmodel.features.motion import Motion
+from lipmodel.judge import dtw
 from lipmodel.models import Weights
-from lipmodel.motion import Motion
 
 STREAMS = {"scores": 14, "hidden": 30, "shading": 20, "profile": 12, "stretch": 8, "point": 12}
 """The kinds of feature, and how many principal components of each are kept."""
@@ -51,8 +53,8 @@ class Pattern:
         """From each of its encoder's background words, given as (words, ticks, features)."""
         ticks = background.shape[1]
         if ticks not in self._distances:
-            costs = warping.costs(unit(self.sampled(ticks)), background)
-            self._distances[ticks] = warping.distances(costs)
+            costs = dtw.costs(unit(self.sampled(ticks)), background)
+            self._distances[ticks] = dtw.distances(costs)
         return self._distances[ticks]
 
     def at_ticks(self, values: Array, count: int) -> Array:

@@ -14,9 +14,9 @@ from typing import Any
 import mediapipe as mp
 import numpy as np
 
-from lipmodel import landmarks, pose
 from lipmodel.arrays import Array
-from lipmodel.recall import Memory
+from lipmodel.face import landmarks, pose
+from lipmodel.face.landmark_cache import Memory
 from lipmodel.video import Box, Frame
 
 MESH_SIDE = 192  # pixels that FaceMesh looks at

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from lipmodel import warping
 from lipmodel.arrays import Array, steps
-from lipmodel.coaching.lips import Lips, distances
+from lipmodel.judge import dtw
+from lipmodel.judge.lips import Lips, distances
 
 LONGEST_BREATH = steps(1.5)
 BREATH_SHARES = (0.15, 0.3, 0.45, 0.6)  # of the attempt
@@ -43,8 +43,8 @@ class Pair:
 
     @cached_property
     def _warp(self) -> tuple[Array, Array]:
-        costs = warping.costs(self.said.features, self.shown.features[None])[..., 0]
-        rows, columns = warping.path(costs).T
+        costs = dtw.costs(self.said.features, self.shown.features[None])[..., 0]
+        rows, columns = dtw.path(costs).T
         places = np.column_stack([self.said.places[rows], self.shown.places[columns]])
         return places, costs[rows, columns]
 

@@ -1,0 +1,1 @@
+"""The rules that find faults, a file for each family."""

@@ -1,0 +1,1 @@
+"""Finds the face in each frame, and measures its mouth."""

@@ -1,0 +1,1 @@
+"""Turns a lip track into the numbers by which utterances are compared."""

@@ -1,0 +1,1 @@
+"""Says whether an attempt's lips match a word's references. See the model card."""

@@ -1,0 +1,1 @@
+"""Finds when the mouth is speaking, and cuts that into utterances."""
