@@ -63,8 +63,8 @@ def build(attempts: int, classes: int, days: int) -> tuple[Any, dict[str, str]]:
     from tutor.accounts import enrolment
     from tutor.accounts.models import Class, Role, User
     from tutor.curriculum import authoring
-    from tutor.practice import rulings
     from tutor.practice.models import Attempt
+    from tutor.practice.review import rulings
     from tutor.reports.periods import Period
 
     call_command("migrate", verbosity=0)

@@ -26,7 +26,7 @@ with atheris.instrument_imports(include=["tutor"]):
     django.setup()
     from tutor.accounts import rosters
     from tutor.curriculum.sharing import archives, contents, manifest
-    from tutor.practice import protocol
+    from tutor.practice.live import protocol
 
 ID = "0" * 32
 REFERENCE = {"speaker": "Tess", "video": "v", "takes": [[0.5, 1]]}

@@ -11,8 +11,8 @@ pages = get_asgi_application()
 from channels.auth import AuthMiddlewareStack  # noqa: E402
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 
-from tutor.origin import SameOriginOnly  # noqa: E402
 from tutor.security.bodies import BodyLimit  # noqa: E402
+from tutor.security.origin import SameOriginOnly  # noqa: E402
 from tutor.security.sockets import Watched  # noqa: E402
 from tutor.urls import websocket_urlpatterns  # noqa: E402
 

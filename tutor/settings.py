@@ -8,7 +8,7 @@ import platformdirs
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
-from tutor import backends, data_folder
+from tutor.server import backends, data_folder
 
 env = environ.Env()
 env.prefix = "LIPTUTOR_"

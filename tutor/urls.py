@@ -1,8 +1,9 @@
 from channels.security.websocket import WebsocketDenier
 from django.urls import include, path, re_path
 
-from tutor import health, views
-from tutor.practice.consumers import PracticeConsumer
+from tutor import views
+from tutor.practice.live.consumers import PracticeConsumer
+from tutor.server import health
 
 urlpatterns = [
     path("", views.home, name="home"),

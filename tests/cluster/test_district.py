@@ -16,7 +16,7 @@ from tests.browser import practice_school
 from tests.cluster.processes import printed, run, started
 from tests.services import free_ports, s3_client
 from tests.tutor.test_socket import jpeg, part
-from tutor.practice.protocol import Kind
+from tutor.practice.live.protocol import Kind
 
 SIGN_IN_TESS = """
 from django.test import Client

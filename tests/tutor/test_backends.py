@@ -7,7 +7,7 @@ from django.core.files.storage import default_storage
 from django.db import connection
 
 from tests.settings import SERVICES
-from tutor import backends, health
+from tutor.server import backends, health
 
 
 @pytest.mark.parametrize(

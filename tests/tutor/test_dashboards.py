@@ -18,8 +18,8 @@ from tests.school import class_of
 from tutor.accounts import enrolment
 from tutor.curriculum import authoring
 from tutor.curriculum.models import Take
-from tutor.practice import rulings
 from tutor.practice.models import ApprovedTake, Attempt, Hint, Ruling
+from tutor.practice.review import rulings
 from tutor.reports import trends
 from tutor.reports.hints import NAMES
 from tutor.reports.learner_figures import LearnerFigures

@@ -9,8 +9,9 @@ from django.urls import URLResolver, get_resolver, reverse
 from tests.school import class_of
 from tutor.accounts import cards, invitations
 from tutor.accounts.models import Role, User
-from tutor.practice import replays, rulings
+from tutor.practice.attempts import replays
 from tutor.practice.models import AttemptTrack, Run
+from tutor.practice.review import rulings
 from tutor.security import certificates
 from tutor.urls import websocket_urlpatterns
 

@@ -10,7 +10,7 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from tests.settings import SERVICES
-from tutor.analysis import packed
+from tutor.analysis.jobs import packed
 from tutor.media import responses
 from tutor.practice import tasks
 

@@ -1,7 +1,8 @@
 import pytest
 from django.urls import reverse
 
-from tutor.practice import feedback, runs
+from tutor.practice.attempts import feedback
+from tutor.practice.schedule import runs
 
 
 def test_an_attempt_and_a_run_are_their_learners_alone(client, learner, classmate, make_attempt):

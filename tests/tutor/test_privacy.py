@@ -15,8 +15,10 @@ from django.utils import timezone
 
 from tests.school import class_of
 from tutor.accounts.models import Role, User
-from tutor.practice import retention, rulings, tasks
+from tutor.practice import tasks
+from tutor.practice.attempts import retention
 from tutor.practice.models import Attempt, AttemptTrack
+from tutor.practice.review import rulings
 from tutor.privacy import erasure
 
 

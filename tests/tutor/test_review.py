@@ -5,8 +5,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
 
-from tutor.practice import review_queue, rulings
 from tutor.practice.models import ApprovedTake, Ruling, Schedule
+from tutor.practice.review import review_queue, rulings
 
 
 def ago(**span):

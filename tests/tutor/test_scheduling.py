@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tutor.curriculum.models import Reference
-from tutor.practice import choices, progress, runs, scheduling
-from tutor.practice.scheduling import Result
+from tutor.practice.schedule import choices, progress, runs, scheduling
+from tutor.practice.schedule.scheduling import Result
 
 
 def days_ago(days):

@@ -16,10 +16,12 @@ import lipmodel
 from tests import faces
 from tutor.asgi import application
 from tutor.curriculum import authoring
-from tutor.practice import incoming, judging, log, protocol, tasks
-from tutor.practice.incoming import IncomingFile, IncomingPictures
+from tutor.practice import tasks
+from tutor.practice.attempts import log
+from tutor.practice.live import incoming, judging, protocol
+from tutor.practice.live.incoming import IncomingFile, IncomingPictures
+from tutor.practice.live.protocol import Kind
 from tutor.practice.models import Attempt
-from tutor.practice.protocol import Kind
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

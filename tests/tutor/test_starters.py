@@ -7,7 +7,8 @@ from django.urls import reverse
 
 from tutor.curriculum import starters
 from tutor.curriculum.models import Lesson, Reference, Take, Word
-from tutor.practice import replays, runs
+from tutor.practice.attempts import replays
+from tutor.practice.schedule import runs
 
 FIXTURES = Path(settings.FIXTURE_DIRS[0])
 

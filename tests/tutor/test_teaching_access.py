@@ -4,7 +4,7 @@ import pytest
 from django.urls import get_resolver, reverse
 
 from tests.school import class_of
-from tutor.practice import rulings
+from tutor.practice.review import rulings
 
 VIEWS = (
     *("accounts.views.classes", "accounts.views.learners", "accounts.views.colleagues"),

@@ -7,9 +7,10 @@ import pytest
 from asgiref.sync import async_to_sync
 from django.core.files import File
 
-from tutor.analysis import held, live
+from tutor.analysis.jobs import clip_cache, live
 from tutor.curriculum import authoring, takes
-from tutor.practice import evidence, turns
+from tutor.practice.attempts import evidence
+from tutor.practice.live import turns
 
 
 @pytest.fixture
@@ -76,12 +77,12 @@ def test_a_lesson_is_read_and_sent_once_until_it_changes(learner, instructor, le
     assert evidence.gather(learner, word).references is first.references
     bare = replace(first, references={})
     assert [live.begin("take", sent) for sent in (bare, first, bare)] == [False, True, True]
-    prepared = held.utterance(first.references["mama"][0])
+    prepared = clip_cache.utterance(first.references["mama"][0])
 
     takes.add(word.references.get(), 0.1, 0.9)
     second = evidence.gather(learner, word)
     assert len(second.references["mama"]) == 2
     assert not live.begin("take", replace(second, references={}))
     assert live.begin("take", second)
-    assert any(held.utterance(clip) is prepared for clip in second.references["mama"])
+    assert any(clip_cache.utterance(clip) is prepared for clip in second.references["mama"])
     live.forget("take")

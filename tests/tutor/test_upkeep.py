@@ -18,12 +18,13 @@ from tests.tutor.test_socket import exchange, take
 from tutor import analysis
 from tutor import tasks as all_tasks
 from tutor.accounts.models import User
-from tutor.analysis import references
+from tutor.analysis.jobs import references
 from tutor.curriculum import authoring, takes, tasks
 from tutor.curriculum.models import Reference, Take
-from tutor.practice import retention, rulings
+from tutor.practice.attempts import retention
 from tutor.practice.models import Attempt, AttemptTrack
-from tutor.upkeep import leftovers, presence
+from tutor.practice.review import rulings
+from tutor.upkeep import leftovers, server_locks
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -56,7 +57,7 @@ def test_scratch_is_cleared_at_start_unless_another_server_is_using_it(settings,
     settings.FILE_UPLOAD_TEMP_DIR = tmp_path
     (tmp_path / "job").mkdir()
     (tmp_path / "job" / "source").touch()
-    with presence.present():
+    with server_locks.present():
         leftovers.clear_scratch_at_start()
         assert list(tmp_path.iterdir())
     leftovers.clear_scratch_at_start()

@@ -17,9 +17,10 @@ from tutor.accounts.models import Class, Role, User
 from tutor.asgi import application
 from tutor.curriculum import authoring
 from tutor.media import files
-from tutor.practice import incoming, protocol, tasks
+from tutor.practice import tasks
+from tutor.practice.live import incoming, protocol
+from tutor.practice.live.protocol import Kind
 from tutor.practice.models import Attempt
-from tutor.practice.protocol import Kind
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -2,7 +2,7 @@ import pytest
 from bs4 import BeautifulSoup
 from django.urls import reverse
 
-from tutor.practice import scheduling
+from tutor.practice.schedule import scheduling
 
 
 def text(response, selector):

@@ -5,8 +5,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tutor.analysis import Unusable, workers
-from tutor.analysis.workers import Pool, Worker
+from tutor.analysis import Unusable
+from tutor.analysis.pool import workers
+from tutor.analysis.pool.workers import Pool, Worker
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ from functools import cache
 
 from django.conf import settings
 
+from tutor.analysis.pool.workers import Pool
 from tutor.analysis.results import Clip, Evidence, Judged, Unusable
-from tutor.analysis.workers import Pool
 
 __all__ = ["Clip", "Evidence", "Judged", "Unusable", "background_pool", "live_pool"]
 

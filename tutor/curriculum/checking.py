@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import transaction
 
 from tutor import analysis
-from tutor.analysis import references
+from tutor.analysis.jobs import references
 from tutor.curriculum.models import Lesson, Take, Word
 
 

@@ -11,7 +11,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from tutor import analysis
-from tutor.analysis import Clip, references, work
+from tutor.analysis import Clip
+from tutor.analysis.jobs import references, verdicts
 from tutor.curriculum.models import Lesson, Reference, Speaker, Take, Word
 
 Entry = dict[str, Any]
@@ -42,7 +43,9 @@ def _load_lesson(entry: Entry, folder: Path, *, language: str, position: int) ->
     version = references.model_version()  # a new model may find other look-alikes
     changed = set(stored.values_list("pk", "model_version")) != {(pk, version) for pk in wanted}
     timeout = settings.REFERENCE_TIMEOUT_SECONDS
-    alike = analysis.live_pool().run(work.look_alikes, clips, timeout=timeout) if changed else {}
+    alike = (
+        analysis.live_pool().run(verdicts.look_alikes, clips, timeout=timeout) if changed else {}
+    )
     with transaction.atomic():
         fields = {"title": entry["title"], "language": language, "position": position}
         lesson, _ = Lesson.objects.update_or_create(

@@ -14,8 +14,8 @@ from huey.api import TaskWrapper
 from huey.contrib.djhuey import db_task
 
 from tutor import analysis
-from tutor.analysis import references, work
-from tutor.analysis.retries import despite_kills
+from tutor.analysis.jobs import references, verdicts
+from tutor.analysis.pool.retries import despite_kills
 from tutor.curriculum import checking
 from tutor.curriculum.models import Lesson, Reference, Take, Word
 from tutor.media import files, space
@@ -94,7 +94,7 @@ def process_sign_clip(word_id: UUID) -> None:
         with files.local_copy(word.sign_upload) as source:
             copy, timeout = source.with_name("copy.mp4"), settings.REFERENCE_TIMEOUT_SECONDS
             pool = analysis.background_pool()
-            despite_kills(lambda: pool.run(work.transcode, source, copy, timeout=timeout))
+            despite_kills(lambda: pool.run(verdicts.transcode, source, copy, timeout=timeout))
             with copy.open("rb") as stream:
                 made.sign_clip.save(copy.name, File(stream), save=False)
     except analysis.Unusable as error:

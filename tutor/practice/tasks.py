@@ -10,10 +10,10 @@ from huey import crontab
 from huey.contrib.djhuey import db_periodic_task, db_task
 
 from tutor import analysis
-from tutor.analysis import packed, voice, work
-from tutor.analysis.retries import despite_kills
+from tutor.analysis.jobs import packed, verdicts, voice
+from tutor.analysis.pool.retries import despite_kills
 from tutor.media import files, space
-from tutor.practice import retention
+from tutor.practice.attempts import retention
 from tutor.practice.models import Attempt, Voice
 
 logger = logging.getLogger(__name__)
@@ -35,7 +35,9 @@ def make_replay(attempt_id: UUID) -> None:
     if attempt is None:
         return
     # A file may bring sound though the microphone is off. Only sound that was checked is kept.
-    transcode = work.transcode if attempt.voice == Voice.NOT_CHECKED else voice.transcode_with_sound
+    transcode = (
+        verdicts.transcode if attempt.voice == Voice.NOT_CHECKED else voice.transcode_with_sound
+    )
     space.require(3 * attempt.upload.size)
     with files.local_copy(attempt.upload) as stored:
         source, copy = stored, stored.with_name("copy.mp4")

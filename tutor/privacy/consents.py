@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from tutor.accounts.models import Consent, User
-from tutor.practice import retention
+from tutor.practice.attempts import retention
 
 
 @transaction.atomic

@@ -9,7 +9,7 @@ from django.db import connection, transaction
 from tutor.accounts.models import Role, User
 from tutor.media import files
 from tutor.practice.models import Attempt
-from tutor.privacy import holdings
+from tutor.privacy import learner_rows
 
 logger = logging.getLogger("tutor.audit")
 
@@ -20,8 +20,8 @@ def erase(learner: User) -> None:
         reviewers = list(learner.reviewers.values_list("pk", flat=True))
         # Reviewers' trials of a lone learner's own words would hold those words in place.
         Attempt.objects.filter(is_trial=True, word__lesson__owner=learner).delete()
-        for row in holdings.rows(learner):
-            for file in holdings.files(row):
+        for row in learner_rows.rows(learner):
+            for file in learner_rows.files(row):
                 files.delete_on_commit(file)
         learner.delete()
         User.objects.filter(pk__in=reviewers, role=Role.REVIEWER, reviewed_learners=None).delete()

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Word
-from tutor.privacy import holdings
+from tutor.privacy import learner_rows
 
 FORMAT, VERSION = "lip-tutor-learner", 1
 # Secrets, and files that still have the camera's metadata.
@@ -23,7 +23,7 @@ LEFT_OUT = {"password", "token_digest", "upload", "sign_upload"}
 def write(learner: User, target: IO[bytes]) -> None:
     tables = defaultdict(list)
     with zipfile.ZipFile(target, "w") as archive:
-        for row in holdings.rows(learner):
+        for row in learner_rows.rows(learner):
             fields = [field for field in row._meta.concrete_fields if field.name not in LEFT_OUT]
             tables[row._meta.model_name].append({f.name: _value(row, f, archive) for f in fields})
         words = Word.objects.filter(pk__in=learner.attempts.values("word"))

@@ -16,7 +16,7 @@ from tutor.accounts.access import SignedInRequest
 from tutor.accounts.models import Role, User
 from tutor.accounts.pages import form_page
 from tutor.media import downloads, files
-from tutor.practice import retention
+from tutor.practice.attempts import retention
 from tutor.practice.models import Attempt
 from tutor.privacy import consents, erasure, exports
 from tutor.privacy.forms import ConsentForm, EraseForm

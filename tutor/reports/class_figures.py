@@ -12,8 +12,8 @@ from django.utils import timezone
 
 from tutor.accounts.models import Class, User
 from tutor.curriculum.models import Assignment, Lesson, Word
-from tutor.practice import agreement
 from tutor.practice.models import Attempt, Schedule
+from tutor.practice.review import agreement
 from tutor.reports import hints, tallies
 from tutor.reports.periods import Period
 from tutor.reports.tallies import Tally, VoiceTally

@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Lesson, Word
-from tutor.practice import agreement
 from tutor.practice.models import ApprovedTake, Schedule
+from tutor.practice.review import agreement
 from tutor.reports import hints, tallies, trends
 from tutor.reports.periods import Period
 from tutor.reports.tallies import Tally, VoiceTally

@@ -8,7 +8,7 @@ from typing import Any
 from channels.middleware import BaseMiddleware
 
 from tutor.accounts.sockets import current_user
-from tutor.practice import protocol
+from tutor.practice.live import protocol
 
 RECHECK_SECONDS = 3.0
 # A take that is sent again after a break comes all at once, so the burst holds two of the longest.

@@ -19,7 +19,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tutor.media import files
-from tutor.upkeep import leftovers, presence
+from tutor.upkeep import leftovers, server_locks
 
 FORMAT, VERSION = "lip-tutor-backup", 1
 MANIFEST, DATABASE = "backup.json", "tutor.sqlite3"
@@ -67,8 +67,8 @@ def restore(source: Path) -> Path | None:
     """Nothing changes until the whole backup has been read. Returns where the old data went."""
     _require_default_set_up()
     data = Path(settings.DATA_DIR)
-    with presence.doorway():
-        if presence.anyone():
+    with server_locks.doorway():
+        if server_locks.anyone():
             raise BackupError(_("Lip Tutor is running. Stop it, then restore."))
         with files.scratch_folder() as staged:
             _unpack(source, staged)

@@ -13,7 +13,7 @@ from django.db import models
 from django.utils import timezone
 
 from tutor.accounts.models import User
-from tutor.upkeep import presence
+from tutor.upkeep import server_locks
 
 # Longer than any job, or than the time between storing a file and saving its row.
 GRACE = timedelta(hours=3)
@@ -28,8 +28,8 @@ def file_fields() -> Iterator[tuple[type[models.Model], models.FileField]]:
 
 
 def clear_scratch_at_start() -> None:
-    with presence.doorway():
-        if not presence.anyone():
+    with server_locks.doorway():
+        if not server_locks.anyone():
             for path in Path(settings.FILE_UPLOAD_TEMP_DIR).iterdir():
                 _remove(path)
 

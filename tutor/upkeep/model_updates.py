@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from tutor import analysis
-from tutor.analysis import references
+from tutor.analysis.jobs import references
 from tutor.curriculum import tasks
 from tutor.curriculum.models import Lesson, Reference, Take
 from tutor.practice.models import ApprovedTake, AttemptTrack

@@ -13,10 +13,11 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import transaction
 
-from tutor import analysis, sample_class
+from tutor import analysis
 from tutor.accounts.models import User
 from tutor.curriculum import starters
 from tutor.curriculum.models import Lesson
+from tutor.management import sample_class
 
 MARKER = "sample-data"
 

@@ -8,7 +8,8 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import DatabaseError, connection
 
-from tutor import health, moving, start_up
+from tutor.server import health, start_up
+from tutor.upkeep import moving
 
 
 class Command(BaseCommand):

@@ -14,12 +14,13 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.urls import reverse
 
-from tutor import analysis, background, health, start_up, tasks, tuning
+from tutor import analysis, tasks
 from tutor.accounts import invitations
 from tutor.curriculum import starters
 from tutor.security import transport
 from tutor.security.transport import Transport
-from tutor.upkeep import leftovers, presence
+from tutor.server import background, health, start_up, tuning
+from tutor.upkeep import leftovers, server_locks
 
 
 class Command(BaseCommand):
@@ -40,7 +41,7 @@ class Command(BaseCommand):
         host, way = _transport(host, options["https"], options["certificate"], options["key"])
         leftovers.clear_scratch_at_start()
         tempfile.tempdir = str(settings.FILE_UPLOAD_TEMP_DIR)  # where Django holds a request's body
-        with suppress(KeyboardInterrupt), _listen(host, port) as listener, presence.present():
+        with suppress(KeyboardInterrupt), _listen(host, port) as listener, server_locks.present():
             try:
                 analysis.live_pool().warm_up()
                 with start_up.one_at_a_time():

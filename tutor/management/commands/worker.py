@@ -5,8 +5,9 @@ from typing import Any
 from django.core.management import BaseCommand, call_command
 from django.db import connection
 
-from tutor import analysis, health, start_up, tasks
-from tutor.upkeep import leftovers, presence
+from tutor import analysis, tasks
+from tutor.server import health, start_up
+from tutor.upkeep import leftovers, server_locks
 
 
 class Command(BaseCommand):
@@ -22,7 +23,7 @@ class Command(BaseCommand):
         self.stdout.write("The worker is running (Ctrl+C stops it)")
         self.stdout.flush()
         try:
-            with presence.present():
+            with server_locks.present():
                 call_command("run_huey", "--quiet")
         finally:
             analysis.background_pool().stop()

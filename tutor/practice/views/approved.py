@@ -12,10 +12,11 @@ from tutor.accounts.access import SignedInRequest
 from tutor.accounts.models import User
 from tutor.curriculum.models import Take
 from tutor.media import files
-from tutor.practice import approvals, judging, rulings
+from tutor.practice.live import judging
+from tutor.practice.live.protocol import REFUSALS, Begin, Refusal
 from tutor.practice.models import ApprovedTake
-from tutor.practice.protocol import REFUSALS, Begin, Refusal
-from tutor.practice.review_forms import CollectedForm, RulingForm
+from tutor.practice.review import approvals, rulings
+from tutor.practice.review.forms import CollectedForm, RulingForm
 from tutor.practice.views.review import just_ruled
 
 

@@ -10,8 +10,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from tutor.accounts.access import SignedInRequest, only
 from tutor.media import responses
-from tutor.practice import feedback, progress, runs
+from tutor.practice.attempts import feedback
 from tutor.practice.models import Attempt, Ruling
+from tutor.practice.schedule import progress, runs
 
 
 def _own(request: SignedInRequest, attempt_id: UUID) -> Attempt:

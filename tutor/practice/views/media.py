@@ -11,7 +11,7 @@ from tutor.accounts.access import SignedInRequest
 from tutor.analysis import Unusable
 from tutor.curriculum.models import Reference
 from tutor.media import responses
-from tutor.practice import replays
+from tutor.practice.attempts import replays
 from tutor.practice.models import Attempt, AttemptTrack
 
 

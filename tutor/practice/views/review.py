@@ -12,9 +12,10 @@ from django.views.decorators.http import require_POST, require_safe
 from tutor.accounts.access import SignedInRequest, reviewers_only
 from tutor.accounts.models import User
 from tutor.analysis import Unusable, problems
-from tutor.practice import agreement, feedback, review_queue, rulings
+from tutor.practice.attempts import feedback
 from tutor.practice.models import Attempt, Ruling
-from tutor.practice.review_forms import RulingForm
+from tutor.practice.review import agreement, review_queue, rulings
+from tutor.practice.review.forms import RulingForm
 
 AGREEMENT_DAYS = 30
 UNDO_OFFERED_FOR = timedelta(minutes=10)

@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from tutor.accounts.access import SignedInRequest, only
-from tutor.practice import progress, runs
+from tutor.practice.schedule import progress, runs
 from tutor.practice.views.words import practice_page
 
 

@@ -13,7 +13,9 @@ from tutor.accounts.access import SignedInRequest, only
 from tutor.accounts.models import Role
 from tutor.analysis import problems
 from tutor.curriculum.models import Word
-from tutor.practice import choices, feedback, progress, protocol, replays, runs, voices
+from tutor.practice.attempts import feedback, replays, voices
+from tutor.practice.live import protocol
+from tutor.practice.schedule import choices, progress, runs
 
 
 @require_safe

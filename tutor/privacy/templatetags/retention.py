@@ -7,7 +7,7 @@ from django import template
 from django.db.models import Count, Min
 
 from tutor.accounts.models import User
-from tutor.practice import retention
+from tutor.practice.attempts import retention
 
 register = template.Library()
 

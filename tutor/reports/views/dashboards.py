@@ -14,7 +14,7 @@ from tutor.accounts.models import Class, User
 from tutor.curriculum.models import Word
 from tutor.media import downloads
 from tutor.practice.models import Ruling
-from tutor.practice.scheduling import MASTERY_DAYS
+from tutor.practice.schedule.scheduling import MASTERY_DAYS
 from tutor.reports import class_figures, spreadsheets, tallies
 from tutor.reports.learner_figures import LearnerFigures
 from tutor.reports.periods import Period, PeriodForm

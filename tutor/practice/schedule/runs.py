@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Assignment, Word
-from tutor.practice import scheduling
 from tutor.practice.models import Outcome, Run, Schedule
+from tutor.practice.schedule import scheduling
 
 LENGTH = 6
 NEW_AT_LEAST = 2  # so that a pile of reviews never hides this week's lesson

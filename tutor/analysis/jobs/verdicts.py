@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import lipmodel
-from tutor.analysis.held import utterance
+from tutor.analysis.jobs.clip_cache import utterance
 from tutor.analysis.results import Clip, Evidence, Hinted, Judged, Unusable
 
 T = TypeVar("T")

@@ -12,12 +12,13 @@ from typing import Any, TypeVar
 from django.conf import settings
 
 from tutor import analysis
-from tutor.analysis import Evidence, Judged, live, packed, voice, work
+from tutor.analysis import Evidence, Judged
+from tutor.analysis.jobs import live, packed, verdicts, voice
+from tutor.analysis.pool.workers import Worker
 from tutor.analysis.results import Listened
-from tutor.analysis.workers import Worker
-from tutor.practice import turns
-from tutor.practice.protocol import Kind, Part, Refusal
-from tutor.practice.turns import Announce
+from tutor.practice.live import turns
+from tutor.practice.live.protocol import Kind, Part, Refusal
+from tutor.practice.live.turns import Announce
 
 T = TypeVar("T")
 OnWhole = Callable[[], None]
@@ -114,7 +115,7 @@ class IncomingFile(IncomingTake):
         self._path.touch()
         on_whole()
         with analysis.live_pool().lease() as worker:
-            judging = call(worker, work.judge_video, self._path, evidence)
+            judging = call(worker, verdicts.judge_video, self._path, evidence)
             return await turns.patiently(judging, announce)
 
     async def listen(self, judged: Judged) -> Listened | None:

@@ -12,12 +12,13 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 
 from tutor import analysis
 from tutor.accounts.sockets import current_user
-from tutor.analysis import live
+from tutor.analysis.jobs import live
 from tutor.media import files, space
-from tutor.practice import incoming, judging, log, protocol
-from tutor.practice.incoming import IncomingFile, IncomingPictures, IncomingTake
+from tutor.practice.attempts import log
+from tutor.practice.live import incoming, judging, protocol
+from tutor.practice.live.incoming import IncomingFile, IncomingPictures, IncomingTake
+from tutor.practice.live.protocol import Begin, End, Kind, Part, Refusal
 from tutor.practice.models import Attempt
-from tutor.practice.protocol import Begin, End, Kind, Part, Refusal
 
 logger = logging.getLogger(__name__)
 

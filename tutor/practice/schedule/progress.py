@@ -9,8 +9,9 @@ from django.utils import formats, timezone
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Word
-from tutor.practice import runs, scheduling, voices
+from tutor.practice.attempts import voices
 from tutor.practice.models import Attempt, Ruling, Schedule, Voice
+from tutor.practice.schedule import runs, scheduling
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,10 @@ from django.core.cache import cache
 from django.urls import reverse
 
 from tutor import analysis
-from tutor.analysis import Clip, display
+from tutor.analysis import Clip
+from tutor.analysis.jobs import display
 from tutor.curriculum.models import Reference, Take, Word
-from tutor.practice import voices
+from tutor.practice.attempts import voices
 from tutor.practice.models import Attempt, AttemptTrack
 
 

@@ -15,11 +15,11 @@ from django.utils.translation import gettext_lazy as _
 
 from tutor import analysis
 from tutor.accounts.models import User
-from tutor.analysis import voice
+from tutor.analysis.jobs import voice
 from tutor.analysis.results import Listened, StoredCurves
 from tutor.curriculum.models import Reference
-from tutor.practice import scheduling
 from tutor.practice.models import Attempt, AttemptTrack, Outcome, Voice
+from tutor.practice.schedule import scheduling
 
 RANGE_RECORDINGS = 10  # a speaker's latest, from which their range of pitch is taken
 

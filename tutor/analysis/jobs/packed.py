@@ -5,8 +5,8 @@ import zipfile
 from pathlib import Path
 
 import lipmodel
-from tutor.analysis.live import Pictures
-from tutor.analysis.voice import Pieces
+from tutor.analysis.jobs.live import Pictures
+from tutor.analysis.jobs.voice import Pieces
 
 SUFFIX = ".take"
 

@@ -11,8 +11,9 @@ from tutor.accounts import enrolment
 from tutor.accounts.models import Class, Role, User
 from tutor.curriculum import authoring
 from tutor.curriculum.models import Lesson, Take, Word
-from tutor.practice import rulings, scheduling
 from tutor.practice.models import ApprovedTake, Attempt, AttemptTrack, Hint, Outcome, Ruling
+from tutor.practice.review import rulings
+from tutor.practice.schedule import scheduling
 from tutor.reports.hints import NAMES as HINT_NAMES
 
 USERNAME = "sample"

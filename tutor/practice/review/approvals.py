@@ -7,9 +7,9 @@ from django.db.models import Count
 
 from tutor import analysis
 from tutor.accounts.models import User
-from tutor.analysis import work
+from tutor.analysis.jobs import verdicts
 from tutor.curriculum.models import Lesson, Word
-from tutor.practice import evidence, log
+from tutor.practice.attempts import evidence, log
 from tutor.practice.models import ApprovedTake, Attempt
 
 WANTED = 3
@@ -38,7 +38,7 @@ def collect(draft: Attempt, video: Path) -> Attempt:
     draft.approved_take_count = len(known.approved.get(known.word, []))
     try:
         timeout = settings.ATTEMPT_TIMEOUT_SECONDS
-        judged = analysis.live_pool().run(work.judge_video, video, known, timeout=timeout)
+        judged = analysis.live_pool().run(verdicts.judge_video, video, known, timeout=timeout)
     except analysis.Unusable as error:
         return log.record_problem(draft, error.code)
     if log.wants_video(draft):

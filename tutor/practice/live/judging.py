@@ -9,10 +9,11 @@ from channels.db import database_sync_to_async
 from tutor import analysis
 from tutor.accounts.models import Consent, User
 from tutor.curriculum.models import Reference, Word
-from tutor.practice import evidence, log, protocol, voices
-from tutor.practice.incoming import IncomingTake
+from tutor.practice.attempts import evidence, log, voices
+from tutor.practice.live import protocol
+from tutor.practice.live.incoming import IncomingTake
+from tutor.practice.live.protocol import Refusal
 from tutor.practice.models import Attempt, Run
-from tutor.practice.protocol import Refusal
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ import traceback
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
-from tutor.analysis import work
+from tutor.analysis.jobs import verdicts
 
 BACKGROUND_NICENESS = 10
 # Workers are the unit of parallelism. A library's own threads would only spin on their cores.
@@ -40,7 +40,7 @@ def answer_calls(pipe: Connection, in_background: bool) -> None:
         while True:
             function, args = pipe.recv()
             try:
-                reply = True, work.guarded(function, *args)
+                reply = True, verdicts.guarded(function, *args)
             except Exception as error:
                 error.add_note(f"In the worker:\n{traceback.format_exc()}")
                 reply = False, error
@@ -48,5 +48,5 @@ def answer_calls(pipe: Connection, in_background: bool) -> None:
 
 
 def warm_up() -> None:
-    work.warm_up()
+    verdicts.warm_up()
     gc.freeze()  # a full collection that walked the libraries would hold up a verdict

@@ -7,7 +7,7 @@ import numpy as np
 import lipmodel
 from lipmodel.arrays import RATE, Array, interpolate
 from lipmodel.face import landmarks
-from tutor.analysis import work
+from tutor.analysis.jobs import verdicts
 from tutor.analysis.results import Clip
 
 MARGIN_S = 0.32  # of rest shown either side of the speech
@@ -21,7 +21,7 @@ def mouth(clip: Clip) -> dict[str, Any]:
     Each of `places` is [a, b, x, y]: the turn and scale (a + bi) and the shift that take the
     video's pixels to the shape's units.
     """
-    recording = work.utterance(clip).recording
+    recording = verdicts.utterance(clip).recording
     start = max(clip.start - MARGIN_S, 0)
     end = min(clip.end + MARGIN_S, recording.duration, start + MOST_SECONDS)
     shown = recording.cut(start, end)
@@ -46,7 +46,7 @@ def mouth(clip: Clip) -> dict[str, Any]:
 
 def comparison(attempt: Clip, reference: Clip) -> dict[str, Any]:
     """Both mouths, and the alignment. Pairs are in the order attempt, reference."""
-    alignment = lipmodel.align(work.utterance(attempt), work.utterance(reference))
+    alignment = lipmodel.align(verdicts.utterance(attempt), verdicts.utterance(reference))
     differed = alignment.differed
     return {
         "attempt": mouth(attempt),

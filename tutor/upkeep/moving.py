@@ -15,7 +15,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.utils import ConnectionHandler
 
 from tutor.accounts.models import User
-from tutor.upkeep import leftovers, presence
+from tutor.upkeep import leftovers, server_locks
 
 SOURCE = "source"
 BATCH = 500
@@ -32,7 +32,7 @@ def move(folder: Path) -> tuple[int, int, list[str]]:
 
     The rows arrive in one transaction, after the files. `folder` is left as it was.
     """
-    if presence.anyone(folder):
+    if server_locks.anyone(folder):
         raise CannotMove("A server is using that folder. Stop it first.")
     tables = apps.get_models(include_auto_created=True)
     with _opened(folder / "tutor.sqlite3"), transaction.atomic():

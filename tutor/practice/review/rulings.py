@@ -7,10 +7,10 @@ from django.utils import timezone
 
 from tutor import analysis
 from tutor.accounts.models import User
-from tutor.analysis import work
+from tutor.analysis.jobs import verdicts
 from tutor.media import files
-from tutor.practice import scheduling
 from tutor.practice.models import ApprovedTake, Attempt, Ruling
+from tutor.practice.schedule import scheduling
 
 
 def rule(
@@ -62,6 +62,6 @@ def _store_playable_copy(ruling: Ruling, video: File) -> None:
     with files.on_disk(video) as source:
         copy = source.with_name("copy.mp4")
         timeout = settings.ATTEMPT_TIMEOUT_SECONDS
-        analysis.background_pool().run(work.transcode, source, copy, timeout=timeout)
+        analysis.background_pool().run(verdicts.transcode, source, copy, timeout=timeout)
         with copy.open("rb") as stream:
             ruling.reply_video.save(copy.name, File(stream), save=False)

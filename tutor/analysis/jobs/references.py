@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import lipmodel
-from tutor.analysis import voice, work
+from tutor.analysis.jobs import verdicts, voice
 from tutor.analysis.results import Clip, StoredCurves
 
 CURVE_POINTS = 400
@@ -49,7 +49,7 @@ def prepare_track(track: bytes) -> Prepared:
 
 
 def check(clips: dict[str, list[Clip]]) -> dict[str, Checked]:
-    lesson = {word: [work.utterance(clip) for clip in takes] for word, takes in clips.items()}
+    lesson = {word: [verdicts.utterance(clip) for clip in takes] for word, takes in clips.items()}
     judge = lipmodel.Judge(lesson)
     checked = {}
     for word, takes in lesson.items():

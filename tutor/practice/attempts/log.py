@@ -12,8 +12,9 @@ from django.db import IntegrityError, transaction
 
 from tutor.analysis import Judged
 from tutor.media import files, space
-from tutor.practice import scheduling, tasks
+from tutor.practice import tasks
 from tutor.practice.models import Attempt, AttemptTrack, Hint, Outcome
+from tutor.practice.schedule import scheduling
 
 
 def find(draft: Attempt) -> Attempt | None:

@@ -14,8 +14,8 @@ from typing import Any, TypeVar
 
 import psutil
 
-from tutor.analysis import child
-from tutor.analysis.child import exit_with_parent
+from tutor.analysis.pool import child
+from tutor.analysis.pool.child import exit_with_parent
 from tutor.analysis.results import Unusable
 
 __all__ = ["Pool", "Worker", "exit_with_parent"]

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import lipmodel
-from tutor.analysis import held, work
+from tutor.analysis.jobs import clip_cache, verdicts
 from tutor.analysis.results import Evidence, Judged, Unusable
 
 Pictures = list[tuple[float, bytes]]
@@ -39,15 +39,15 @@ def glance(jpeg: bytes) -> dict[str, Any]:
 
 def begin(name: str, evidence: Evidence) -> bool:
     """Try it without `references` first. False if this worker does not hold their version."""
-    if references := held.lesson(evidence.lesson_version):
+    if references := clip_cache.lesson(evidence.lesson_version):
         evidence = replace(evidence, references=references)
     elif evidence.references:
-        held.keep_lesson(evidence.lesson_version, evidence.references)
+        clip_cache.keep_lesson(evidence.lesson_version, evidence.references)
     else:
         return False
     take = lipmodel.LiveTake(evidence.speaker, phrase=len(evidence.word.split()) > 1)
     _takes[name] = _Open(take, evidence)
-    work.prepare(evidence)  # while the learner gets ready, and not when they wait for a verdict
+    verdicts.prepare(evidence)  # while the learner gets ready, and not when they wait for a verdict
     return True
 
 
@@ -64,7 +64,7 @@ def feed(name: str, pictures: Pictures) -> Progress:
 def conclude(name: str) -> Judged:
     """Judge the recording as it stands. The take may still be fed, and concluded again."""
     opened = _opened(name)
-    return work.judge_recording(opened.take.finish(), opened.evidence)
+    return verdicts.judge_recording(opened.take.finish(), opened.evidence)
 
 
 def forget(name: str) -> None:

@@ -1,0 +1,1 @@
+"""The functions that run inside a worker. They never load Django."""

@@ -1,0 +1,1 @@
+"""Judging, storing and logging an attempt, and showing it afterwards."""

@@ -1,0 +1,1 @@
+"""The practice WebSocket, over which takes arrive."""

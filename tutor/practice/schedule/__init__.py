@@ -1,0 +1,1 @@
+"""What a learner practises next, and how far they have come."""
