@@ -3,14 +3,17 @@ import io
 import json
 import subprocess
 import sys
+import uuid
 import zipfile
 from pathlib import Path
 
 import pytest
+from django.urls import reverse
 from PIL import Image
 from websockets.exceptions import ConnectionClosed
 
 from tests.security.visitor import is_idle, rows, wait_until
+from tutor.security import bodies
 
 MB = 2**20
 
@@ -126,3 +129,18 @@ def test_bombs_are_refused_under_a_cap_on_memory_and_time(tmp_path, monkeypatch)
     assert done.returncode == 0, done.stderr
     for (_, cause), refusal in zip(files.values(), done.stdout.splitlines(), strict=True):
         assert cause in refusal
+
+
+@pytest.mark.parametrize(
+    ("name", "megabytes"),
+    [
+        ("accounts:read_roster", 2),
+        ("curriculum:upload", 1000),
+        ("curriculum:word", 1000),
+        ("practice:collected", 100),
+        ("practice:review", 100),
+        ("practice:word", 0),
+    ],
+)
+def test_a_view_takes_the_files_that_it_declares(name, megabytes):
+    assert bodies.file_limit(reverse(name, args=[uuid.uuid4()])) == megabytes * 2**20

@@ -11,7 +11,7 @@ from tutor.curriculum.models import Lesson
     ("who", "expected"),
     [
         ("instructor", [200, 200, 200, 200, 200, 200]),
-        ("learner", [200, 200, 200, 200, 403, 403]),
+        ("learner", [200, 404, 200, 200, 403, 403]),
         ("classmate", [404, 404, 200, 200, 403, 403]),
         ("outsider", [404, 404, 404, 404, 404, 200]),
         (None, [302] * 6),
@@ -21,7 +21,7 @@ def test_people_see_only_what_is_theirs(request, client, make_attempt, reference
     attempt = make_attempt(video=ContentFile(b"video", name="video.mp4"))
     urls = [
         reverse("practice:attempt_video", args=[attempt.pk]),
-        reverse("reports:progress", args=[attempt.learner_id]),
+        reverse("reports:learner", args=[attempt.learner_id]),
         reverse("curriculum:reference_video", args=[reference.pk]),
         reverse("practice:word", args=[reference.word_id]),
         reverse("curriculum:lesson", args=[reference.word.lesson_id]),

@@ -36,7 +36,7 @@ RULES = [
         """curriculum:picture curriculum:sign_clip curriculum:reference_video practice:word
         practice:mouth""",
     ),
-    ({"learner", "instructor"}, "practice:attempt_video practice:replay reports:progress"),
+    ({"learner", "instructor"}, "practice:attempt_video practice:replay"),
     (
         {"learner"},
         """practice:run_step practice:run_end practice:own_attempt practice:result practice:send

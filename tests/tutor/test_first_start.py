@@ -20,7 +20,7 @@ def test_only_the_latest_link_works_and_only_once(client):
         302,
         404,
     ]
-    assert list(User.objects.values_list("username", "is_owner")) == [("tess", True)]
+    assert list(User.objects.values_list("username", "role")) == [("tess", "instructor")]
     assert invitations.invite_first_account() is None
 
 

@@ -57,7 +57,7 @@ def test_scratch_is_cleared_at_start_unless_another_server_is_using_it(settings,
     settings.FILE_UPLOAD_TEMP_DIR = tmp_path
     (tmp_path / "job").mkdir()
     (tmp_path / "job" / "source").touch()
-    with server_locks.present():
+    with server_locks.running():
         leftovers.clear_scratch_at_start()
         assert list(tmp_path.iterdir())
     leftovers.clear_scratch_at_start()

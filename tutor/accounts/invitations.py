@@ -47,7 +47,6 @@ def accept(token: str, user: User, *, first_role: str = "") -> User:
     invitation.used_at = timezone.now()
     invitation.save(update_fields=["used_at"])
     user.role = first_role if invitation.is_first_account and first_role else invitation.role
-    user.is_owner = invitation.is_first_account
     user.save()
     if invitation.school_class and user.is_instructor:
         invitation.school_class.instructors.add(user)

@@ -1,10 +1,9 @@
 from django.urls import path
 
-from tutor.reports.views import dashboards, learners
+from tutor.reports.views import dashboards
 
 app_name = "reports"
 urlpatterns = [
-    path("learners/<uuid:learner_id>/progress/", learners.learner_progress, name="progress"),
     path("classes/<uuid:class_id>/", dashboards.class_dashboard, name="class"),
     path(
         "classes/<uuid:class_id>/summary.csv",

@@ -12,9 +12,8 @@ from django.urls import Resolver404, resolve
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
-from tutor.accounts import rosters
 from tutor.accounts.sockets import current_user
-from tutor.media import space
+from tutor.media import space, uploads
 
 FORM_BYTES = 2**20  # any other request, and the fields that go with a file
 FIELDS_BYTES = 2**14  # a request this small may use the last of the disk
@@ -28,16 +27,8 @@ class Refused(Exception):
 
 def file_limit(path: str) -> int:
     """How many bytes of files this address takes."""
-    limits = {
-        "accounts:read_roster": rosters.MOST_BYTES,
-        "curriculum:import": settings.MAX_LESSON_BYTES,
-        "curriculum:upload": settings.MAX_UPLOAD_BYTES,
-        "curriculum:word": settings.MAX_UPLOAD_BYTES,
-        "practice:collected": settings.MAX_ATTEMPT_BYTES,
-        "practice:review": settings.MAX_ATTEMPT_BYTES,
-    }
     try:
-        return limits.get(resolve(path).view_name, 0)
+        return uploads.limit_of(resolve(path).func)
     except Resolver404:
         return 0
 

@@ -67,8 +67,8 @@ def restore(source: Path) -> Path | None:
     """Nothing changes until the whole backup has been read. Returns where the old data went."""
     _require_default_set_up()
     data = Path(settings.DATA_DIR)
-    with server_locks.doorway():
-        if server_locks.anyone():
+    with server_locks.start_up_lock():
+        if server_locks.any_running():
             raise BackupError(_("Lip Tutor is running. Stop it, then restore."))
         with files.scratch_folder() as staged:
             _unpack(source, staged)

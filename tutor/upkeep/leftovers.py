@@ -28,8 +28,8 @@ def file_fields() -> Iterator[tuple[type[models.Model], models.FileField]]:
 
 
 def clear_scratch_at_start() -> None:
-    with server_locks.doorway():
-        if not server_locks.anyone():
+    with server_locks.start_up_lock():
+        if not server_locks.any_running():
             for path in Path(settings.FILE_UPLOAD_TEMP_DIR).iterdir():
                 _remove(path)
 

@@ -32,7 +32,7 @@ def move(folder: Path) -> tuple[int, int, list[str]]:
 
     The rows arrive in one transaction, after the files. `folder` is left as it was.
     """
-    if server_locks.anyone(folder):
+    if server_locks.any_running(folder):
         raise CannotMove("A server is using that folder. Stop it first.")
     tables = apps.get_models(include_auto_created=True)
     with _opened(folder / "tutor.sqlite3"), transaction.atomic():

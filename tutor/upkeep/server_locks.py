@@ -10,8 +10,9 @@ from filelock import FileLock, Timeout
 
 
 @contextmanager
-def present() -> Iterator[None]:
-    with doorway():
+def running() -> Iterator[None]:
+    """Mark this process as a server of the data folder."""
+    with start_up_lock():
         lock = FileLock(_folder() / f"{uuid.uuid4().hex}.lock")
         lock.acquire()
     try:
@@ -20,13 +21,13 @@ def present() -> Iterator[None]:
         lock.release()
 
 
-def doorway() -> FileLock:
+def start_up_lock() -> FileLock:
     """While this is held, no server starts."""
     return FileLock(Path(settings.DATA_DIR, "starting.lock"))
 
 
-def anyone(data: Path | None = None) -> bool:
-    """Ask while holding `doorway`."""
+def any_running(data: Path | None = None) -> bool:
+    """Whether a server is running. Hold the start-up lock, or one may start meanwhile."""
     for file in _folder(data).glob("*.lock"):
         try:
             with FileLock(file, blocking=False):

@@ -50,15 +50,12 @@ class User(AbstractBaseUser):
         error_messages={"unique": _("Someone has this username already. Choose another.")},
     )
     role = models.CharField(max_length=16, choices=Role)
-    # The first account, which looks after the installation. It gives no sight of other classes.
-    is_owner = models.BooleanField(default=False)
     reviewers = models.ManyToManyField(
         "self", symmetrical=False, related_name="reviewed_learners", blank=True
     )
     keeps_video = models.BooleanField(_("keep videos of attempts"), default=True)
     # For a lone learner. Other learners follow their class.
     uses_microphone = models.BooleanField(_("use the microphone"), default=False)
-    preferences = models.JSONField(default=dict, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     archived_at = models.DateTimeField(null=True, blank=True)
 

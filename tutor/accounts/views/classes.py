@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
-from tutor.accounts import enrolment
+from tutor.accounts import enrolment, rosters
 from tutor.accounts.access import SignedInRequest, instructors_only
 from tutor.accounts.class_forms import (
     ClassForm,
@@ -23,6 +23,7 @@ from tutor.accounts.class_forms import (
 from tutor.accounts.forms import AccountForm
 from tutor.accounts.models import Class
 from tutor.accounts.pages import form_page
+from tutor.media import uploads
 
 
 def taught_class(request: SignedInRequest, class_id: UUID) -> Class:
@@ -83,6 +84,7 @@ def add_names(request: SignedInRequest, class_id: UUID) -> HttpResponse:
     return redirect(back)
 
 
+@uploads.limit(lambda: rosters.MOST_BYTES)
 def read_roster(request: SignedInRequest, class_id: UUID) -> HttpResponse:
     taught_class(request, class_id)
     back = reverse("accounts:class", args=[class_id])

@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -15,6 +16,7 @@ from tutor.curriculum import authoring, overview, takes
 from tutor.curriculum.forms import ReferenceForm, TakeForm
 from tutor.curriculum.models import Reference, Take
 from tutor.curriculum.views.lessons import editable_lesson, speakers
+from tutor.media import uploads
 
 
 def _reference(request: SignedInRequest, reference_id: UUID) -> Reference:
@@ -30,6 +32,7 @@ def prompter(request: SignedInRequest, lesson_id: UUID) -> HttpResponse:
 
 
 @require_POST
+@uploads.limit(lambda: settings.MAX_UPLOAD_BYTES)
 def upload(request: SignedInRequest, lesson_id: UUID) -> JsonResponse:
     """The reply comes once the video is safely stored, and before it is processed."""
     lesson = editable_lesson(request, lesson_id)

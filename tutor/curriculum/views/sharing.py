@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
@@ -16,7 +17,7 @@ from tutor.curriculum.forms import ImportForm
 from tutor.curriculum.sharing import archives, copies
 from tutor.curriculum.sharing.manifest import BadLesson
 from tutor.curriculum.views.lessons import usable_lesson
-from tutor.media import downloads, files
+from tutor.media import downloads, files, uploads
 
 
 @require_POST
@@ -37,6 +38,7 @@ def export(request: SignedInRequest, lesson_id: UUID) -> HttpResponseBase:
 
 
 @lesson_writers_only
+@uploads.limit(lambda: settings.MAX_LESSON_BYTES)
 def import_file(request: SignedInRequest) -> HttpResponse:
     form = ImportForm(request.POST or None, request.FILES or None)
     if form.is_valid():

@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
@@ -16,6 +17,7 @@ from tutor.curriculum import authoring, timelines
 from tutor.curriculum.forms import WordForm, WordsForm
 from tutor.curriculum.models import Word
 from tutor.curriculum.views.lessons import editable_lesson, speakers
+from tutor.media import uploads
 
 
 def _word(request: SignedInRequest, word_id: UUID) -> Word:
@@ -36,6 +38,7 @@ def add(request: SignedInRequest, lesson_id: UUID) -> HttpResponse:
     return form_page(request, form, title=lesson.title, submit=_("Add words"), back=back)
 
 
+@uploads.limit(lambda: settings.MAX_UPLOAD_BYTES)
 def word(request: SignedInRequest, word_id: UUID) -> HttpResponse:
     word = _word(request, word_id)
     form = WordForm(request.POST or None, request.FILES or None, word=word)

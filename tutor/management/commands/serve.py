@@ -41,7 +41,7 @@ class Command(BaseCommand):
         host, way = _transport(host, options["https"], options["certificate"], options["key"])
         leftovers.clear_scratch_at_start()
         tempfile.tempdir = str(settings.FILE_UPLOAD_TEMP_DIR)  # where Django holds a request's body
-        with suppress(KeyboardInterrupt), _listen(host, port) as listener, server_locks.present():
+        with suppress(KeyboardInterrupt), _listen(host, port) as listener, server_locks.running():
             try:
                 analysis.live_pool().warm_up()
                 with start_up.one_at_a_time():

@@ -23,7 +23,7 @@ class Command(BaseCommand):
         self.stdout.write("The worker is running (Ctrl+C stops it)")
         self.stdout.flush()
         try:
-            with server_locks.present():
+            with server_locks.running():
                 call_command("run_huey", "--quiet")
         finally:
             analysis.background_pool().stop()

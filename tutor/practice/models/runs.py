@@ -7,12 +7,11 @@ from tutor.accounts.models import User
 
 
 class Run(models.Model):
-    """One sitting of practice, with the words planned for it and the mastery rule in force."""
+    """One sitting of practice, with the words planned for it."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     learner = models.ForeignKey(User, models.CASCADE, related_name="runs")
     word_ids = models.JSONField(default=list)
-    mastery_rule = models.JSONField(default=dict)
     started_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True, blank=True)
 

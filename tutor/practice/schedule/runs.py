@@ -9,7 +9,6 @@ from django.utils import timezone
 from tutor.accounts.models import User
 from tutor.curriculum.models import Assignment, Word
 from tutor.practice.models import Outcome, Run, Schedule
-from tutor.practice.schedule import scheduling
 
 LENGTH = 6
 NEW_AT_LEAST = 2  # so that a pile of reviews never hides this week's lesson
@@ -87,7 +86,6 @@ def start(learner: User) -> Run | None:
     return Run.objects.create(
         learner=learner,
         word_ids=[str(word.pk) for word in words],
-        mastery_rule={"success_days": scheduling.MASTERY_DAYS},
     )
 
 

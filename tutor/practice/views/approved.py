@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from django.conf import settings
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 from tutor.accounts.access import SignedInRequest
 from tutor.accounts.models import User
 from tutor.curriculum.models import Take
-from tutor.media import files
+from tutor.media import files, uploads
 from tutor.practice.live import judging
 from tutor.practice.live.protocol import REFUSALS, Begin, Refusal
 from tutor.practice.models import ApprovedTake
@@ -63,6 +64,7 @@ def collect(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
 
 
 @require_POST
+@uploads.limit(lambda: settings.MAX_ATTEMPT_BYTES)
 def collected(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
     """Log a take made at the instructor's camera as the learner's attempt, ready for a ruling."""
     learner = _learner(request, learner_id)

@@ -3,6 +3,7 @@
 from datetime import timedelta
 from uuid import UUID
 
+from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -12,6 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 from tutor.accounts.access import SignedInRequest, reviewers_only
 from tutor.accounts.models import User
 from tutor.analysis import Unusable, problems
+from tutor.media import uploads
 from tutor.practice.attempts import feedback
 from tutor.practice.models import Attempt, Ruling
 from tutor.practice.review import agreement, review_queue, rulings
@@ -37,6 +39,7 @@ def queue(request: SignedInRequest) -> HttpResponse:
     return render(request, "review/queue.html", context)
 
 
+@uploads.limit(lambda: settings.MAX_ATTEMPT_BYTES)
 def attempt(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
     """`?then=` is `next` to go on through the queue, or `collect` to go back to the camera."""
     attempts = Attempt.objects.counted().usable().taught_by(request.user)
