@@ -61,7 +61,7 @@ def check(clips: dict[str, list[Clip]]) -> dict[str, Checked]:
 
 
 def _prepared(recording: "lipmodel.Recording") -> Prepared:
-    from lipmodel import dynamics  # here, so that the web process never loads the models
+    from lipmodel.features import dynamics  # here, so that the web process never loads it
 
     opening = dynamics.opening(recording.motion.shapes)
     opening = opening[:: -(-len(opening) // CURVE_POINTS)] - opening.min()

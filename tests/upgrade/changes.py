@@ -1,0 +1,31 @@
+"""How today's database may differ from the first release's. All else must be exactly as it was.
+
+A migration that drops, renames or rewrites what was stored says so here. New tables, columns and
+rows need no entry.
+"""
+
+# Django's own records, which are no one's data.
+NOT_COMPARED = {"auth_permission", "django_content_type", "django_migrations", "sqlite_sequence"}
+
+# Table: its new name.
+RENAMED_TABLES = {}
+
+# Columns that nothing read.
+DROPPED = {
+    "accounts_user": {"is_owner", "preferences"},
+    "practice_run": {"mastery_rule"},
+}
+
+# Worked out again from the tracks when the server starts with a newer model.
+RECOMPUTED = {
+    "curriculum_lesson": {"unchecked_since"},
+    "curriculum_reference": {"model_version", "opening", "duration"},
+    "curriculum_take": {"warnings"},
+    "curriculum_word": {"visibility"},
+    "practice_attempttrack": {"recut_by"},
+}
+
+
+def migrated(table, row):
+    """What the migrations should make of a row of the first release."""
+    return {name: value for name, value in row.items() if name not in DROPPED.get(table, ())}
