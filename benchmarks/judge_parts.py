@@ -45,7 +45,10 @@ def scores(attempt: Take, asked: str, taught: Words, own: Words) -> dict[str, fl
     return (
         {name: -one[key] for name, key in ALONE.items()}
         | {"+ background words": one["over_background"] + one["over_near_background"]}
-        | {name: svm.probability(values, models.load("judge")) for name, values in steps.items()}
+        | {
+            name: svm.probability(values, models.load("judge"), evidence.svm_name(values))
+            for name, values in steps.items()
+        }
     )
 
 

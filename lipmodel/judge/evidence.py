@@ -6,7 +6,7 @@ scrambled, built-in background words, the lesson's other words, and what else th
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -54,6 +54,11 @@ class _Comparison:
     values: dict[str, float]
     order: Array  # the takes, nearest first
     steps: Array  # of the nearest few
+
+
+def svm_name(features: Mapping[str, float]) -> str:
+    """Which of the judge's SVMs reads these features. Approved takes add features of their own."""
+    return "approved" if "own_distance" in features else "taught"
 
 
 def gather(

@@ -47,7 +47,8 @@ class Judge:
             look_alikes.other_words(said, own(self._history)),
             models.load("encoder"),
         )
-        probability = svm.probability(found.values, models.load("judge"))
+        name = evidence.svm_name(found.values)
+        probability = svm.probability(found.values, models.load("judge"), name)
         band = LESSON if found.has_rivals else ONE_WORD
         outcome = (APPROVED if self._approved.get(word) else band).outcome(probability)
         # A word can be right nearly all the way and still lack the one shape that makes it that

@@ -1,8 +1,7 @@
 """The trained models, as plain arrays. `lipmodel train` rebuilds them.
 
-See docs/contributor/model-card.md.
-
 They were fitted on the GRID corpus (Cooke, Barker, Cunningham and Shao, 2006; CC BY 4.0).
+See docs/contributor/model-card.md.
 """
 
 import hashlib
@@ -16,10 +15,30 @@ from lipmodel.arrays import Array
 FOLDER = Path(__file__).parent
 Weights = dict[str, Array]
 
+# These two numbers stand for the code in MODEL_VERSION. A hash of the source would not do: a new
+# version makes each school's server work through its stored tracks again, for a comment as for a
+# fix. tests/lipmodel/test_golden.py fails when results change and these do not.
+TRACKING_REVISION = 1  # raise it when the same video gives another track; it names the track cache
+REVISION = 1  # raise it when the same tracks give other utterances, verdicts or hints
+
+
+def _version() -> str:
+    digest = hashlib.sha256(f"{TRACKING_REVISION}.{REVISION}".encode())
+    for path in sorted(FOLDER.glob("*.npz")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+MODEL_VERSION = _version()
+"""A name that changes whenever the weights, or the code that a verdict depends on, do."""
+
 
 def single(weights: Weights) -> Weights:
-    """The weights in the precision at which they are used."""
-    return {key: np.asarray(array, np.float32) for key, array in weights.items()}
+    """The weights in single precision, in which they are used. Arrays of names stay as they are."""
+    return {
+        key: array if array.dtype.kind == "U" else np.asarray(array, np.float32)
+        for key, array in weights.items()
+    }
 
 
 @cache
@@ -29,13 +48,7 @@ def load(name: str) -> Weights:
 
 
 def save(folder: Path, name: str, weights: Weights) -> None:
+    """Write the weights in single precision, or in half where they are given so."""
     folder.mkdir(parents=True, exist_ok=True)
-    kept = {k: v if v.dtype == np.float16 else v.astype(np.float32) for k, v in weights.items()}
-    np.savez_compressed(folder / f"{name}.npz", allow_pickle=False, **kept)
-
-
-@cache
-def version() -> str:
-    """A name that changes whenever the models do."""
-    content = b"".join(path.read_bytes() for path in sorted(FOLDER.glob("*.npz")))
-    return hashlib.sha256(content).hexdigest()[:12]
+    halves = {key: array for key, array in weights.items() if array.dtype == np.float16}
+    np.savez_compressed(folder / f"{name}.npz", allow_pickle=False, **single(weights) | halves)

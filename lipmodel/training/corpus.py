@@ -16,16 +16,11 @@ from tqdm import tqdm
 
 import lipmodel
 from lipmodel.errors import BadRequest, LipModelError
+from lipmodel.models import TRACKING_REVISION
 
 TEST_SPEAKERS = frozenset({"s5", "s30", "s34"})
 MOST_CLIPS = 400  # a speaker; more of one face only teaches the models that face
 _COLUMNS = ("set", "speaker", "file", "text", "start_s", "end_s")
-# The source that decides what a track holds. A change to any of it empties the cache.
-_TRACKING = (
-    *("analysis", "face/appearance", "speech/intensity", "face/pose"),
-    *("face/landmark_cache", "face/tracking"),
-    *("video/picture", "video/skipping"),
-)
 
 Result = TypeVar("Result")
 
@@ -97,6 +92,9 @@ def at_most(clips: Iterable[Clip], count: int) -> list[Clip]:
 
 def in_parallel(work: Callable[[Any], Result], jobs: Sequence[Any], title: str) -> list[Result]:
     """`work` done on each job, a core each, with a progress bar."""
+    if len(jobs) == 1:
+        with threadpool_limits(1):
+            return [work(jobs[0])]
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(mp_context=context, initializer=_one_thread) as pool:
         return list(tqdm(pool.map(work, jobs), title, len(jobs), disable=None))
@@ -108,8 +106,7 @@ def _one_thread() -> None:
 
 def recordings(clips: Iterable[Clip], cache: Path) -> dict[Clip, lipmodel.Recording]:
     """Each usable clip's recording. Tracks are kept in `cache` for the next run."""
-    source = b"".join((Path(__file__).parents[1] / f"{n}.py").read_bytes() for n in _TRACKING)
-    folder = cache / hashlib.sha256(source).hexdigest()[:12]
+    folder = cache / f"tracks-{TRACKING_REVISION}"
     folder.mkdir(parents=True, exist_ok=True)
     kept = {clip: folder / hashlib.sha256(clip.path.read_bytes()).hexdigest() for clip in clips}
     if missing := [(clip.path, path) for clip, path in kept.items() if not path.exists()]:

@@ -14,7 +14,12 @@ CLIP_STEPS = 75
 
 
 def fit(
-    recordings: dict[Clip, Recording], labels: dict[Clip, Array], *, networks: int, seed: int
+    recordings: dict[Clip, Recording],
+    labels: dict[Clip, Array],
+    *,
+    networks: int,
+    updates: int,
+    seed: int,
 ) -> Weights:
     """An encoder of `networks` networks, from the clips that have labels."""
     from lipmodel.training import networks as torch_part
@@ -25,7 +30,7 @@ def fit(
     spreads = np.array([np.sqrt(measured[..., g].var(axis=1).mean()) for g in encoder.GROUPS])
     classes = [np.pad(labels[clip], (0, CLIP_STEPS * FINE))[: CLIP_STEPS * FINE] for clip in clips]
     examples = torch_part.Examples(measured, np.array(classes), [c.speaker for c in clips], spreads)
-    jobs = [(examples, seed + index) for index in range(networks)]
+    jobs = [(examples, updates, seed + index) for index in range(networks)]
     fitted = in_parallel(torch_part.fit, jobs, "Learning lip shapes")
     weights = {name: np.stack([network[name] for network in fitted]) for name in fitted[0]}
     weights["spreads"] = spreads

@@ -14,10 +14,10 @@ from lipmodel.models import Weights
 from lipmodel.recording import MARGIN_S
 from lipmodel.speech import segmentation
 from lipmodel.training import synthesis
+from lipmodel.training.svms import Trial
 from lipmodel.training.synthesis import Generator, Manner, Voice
 
 WORDS = 12
-BACKGROUND_WORDS = 80  # of each length
 TAKES = 5
 LENGTHS = {1: 0.3, 2: 0.25, 3: 0.15, 5: 0.15, 9: 0.15}  # GRID words to an item, and how often
 IN_SENTENCE = 0.3  # share of lessons whose words are cut from sentences, not said alone
@@ -25,7 +25,6 @@ KINDRED = 0.35  # share of short items that begin or end like another of their l
 NOT_SPEECH = 0.18  # share of wrong attempts that are yawns and the like, or played backwards
 
 Item = tuple[tuple[str, bool], ...]  # GRID words, each perhaps backwards to make a new sound
-Trial = tuple[dict[str, float], bool]  # the evidence, and whether the attempt was right
 
 
 @dataclass(frozen=True)
@@ -103,17 +102,17 @@ def _items(vocabulary: list[str], in_sentence: bool, rng: Generator) -> list[Ite
     return list(items.values())
 
 
-def background(stage: Stage, rng: Generator) -> Weights:
-    """Made-up words of every length in TICKS, which show what a chance likeness scores."""
+def background(stage: Stage, count: int, rng: Generator) -> Weights:
+    """`count` made-up words of each length in TICKS, which show what a chance likeness scores."""
     found: dict[int, list[patterns.Pattern]] = {ticks: [] for ticks in TICKS}
-    while short := [ticks for ticks in TICKS if len(found[ticks]) < BACKGROUND_WORDS]:
+    while short := [ticks for ticks in TICKS if len(found[ticks]) < count]:
         name, ticks = str(rng.choice(list(stage.voices))), short[-1]
         texts = rng.choice(list(stage.voices[name].words), rng.integers(1, ticks // 6 + 1))
         person = _Person(name, stage, ticks <= 16 and rng.random() < 0.6, rng)
         (take,) = person.takes(tuple((str(text), rng.random() < 0.3) for text in texts), 1)
         found[ticks_for(take.pattern.length)].append(take.pattern)
     words = {
-        ticks: unit(np.array([pattern.sampled(ticks) for pattern in some[:BACKGROUND_WORDS]]))
+        ticks: unit(np.array([pattern.sampled(ticks) for pattern in some[:count]]))
         for ticks, some in found.items()
     }
     every_step = np.vstack([np.vstack(list(some)) for some in words.values()])

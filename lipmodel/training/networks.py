@@ -14,7 +14,6 @@ from lipmodel.models import Weights
 from lipmodel.training.sounds import FINE
 
 WIDTH = 96
-UPDATES = 1300  # longer only learns the few training faces better
 BATCH_STEPS = 1200
 BALANCE = 0.3  # a speaker is drawn in proportion to their clips to this power
 PACES = (0.55, 1.9)
@@ -156,9 +155,9 @@ def _remixed(
     return (values + (extra * spreads) @ axes.T) * gain
 
 
-def fit(job: tuple[Examples, int]) -> Weights:
-    """Train a network on the examples, from the seed."""
-    examples, seed = job
+def fit(job: tuple[Examples, int, int]) -> Weights:
+    """Train a network on the examples, for so many updates, from the seed."""
+    examples, updates, seed = job
     torch.set_num_threads(1)
     torch.manual_seed(seed)
     batches = _Batches(examples, np.random.default_rng(seed))
@@ -168,8 +167,8 @@ def fit(job: tuple[Examples, int]) -> Weights:
     emphasis = torch.tensor(rarity / (rarity @ shares), dtype=torch.float32)
     network = _Network(examples.measured.shape[2])
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, UPDATES, pct_start=0.1)
-    for _ in range(UPDATES):
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, updates, pct_start=0.1)
+    for _ in range(updates):
         inputs, classes = batches.draw()
         targets = 0.9 * classes * emphasis + 0.1 / len(emphasis)
         losses = -(network(inputs).log_softmax(dim=3) * targets).sum(dim=3).mean(dim=(0, 1))

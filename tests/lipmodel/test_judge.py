@@ -165,7 +165,8 @@ def test_an_utterance_crosses_processes():
 def test_the_shipped_models_are_small_plain_arrays():
     paths = list(models.FOLDER.glob("*.npz"))
     assert 0 < sum(path.stat().st_size for path in paths) < 10_000_000
-    assert all(np.isfinite(a).all() for path in paths for a in models.load(path.stem).values())
+    arrays = [array for path in paths for array in models.load(path.stem).values()]
+    assert all(array.dtype.kind == "U" or np.isfinite(array).all() for array in arrays)
 
 
 def test_starter_lessons_hold_on_the_test_speakers():

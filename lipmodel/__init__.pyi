@@ -1,0 +1,27 @@
+# The public names. lazy_loader reads this file too, and needs its imports to be relative.
+from . import video as video
+from .analysis import Analyser as Analyser
+from .analysis import analyse as analyse
+from .analysis import warm_up as warm_up
+from .coaching.alignment import Alignment as Alignment
+from .coaching.alignment import align as align
+from .coaching.choosing import hints as hints
+from .coaching.drawing import Outlines as Outlines
+from .coaching.drawing import outlines as outlines
+from .coaching.hint import Hint as Hint
+from .coaching.hint import HintKind as HintKind
+from .errors import LipModelError as LipModelError
+from .face.framing import framing as framing
+from .judge.judge import Judge as Judge
+from .judge.look_alikes import visibility as visibility
+from .judge.verdict import Outcome as Outcome
+from .judge.verdict import Verdict as Verdict
+from .live import LiveTake as LiveTake
+from .live import write_pictures as write_pictures
+from .models import MODEL_VERSION as MODEL_VERSION
+from .phonetics.pronunciation import Sound as Sound
+from .phonetics.pronunciation import sounds as sounds
+from .recording import Recording as Recording
+from .recording import Span as Span
+from .recording import Utterance as Utterance
+from .video import decode_picture as decode_picture
