@@ -11,9 +11,9 @@ import lipmodel
 from benchmarks import hint_faults
 from benchmarks.hint_faults import FAULTS, Said
 from lipmodel import HintKind, Recording, Utterance
-from lipmodel.training.corpus import Clip
+from lipmodel.training.corpus import CorpusClip
 
-Recordings = dict[Clip, Recording]
+Recordings = dict[CorpusClip, Recording]
 Takes = dict[str, list[Utterance]]
 
 REFERENCES = 5

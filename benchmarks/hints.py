@@ -52,13 +52,12 @@ def run(trial: Trial) -> Result:
     if trial.attempt is None:
         return Result(trial.group, trial.fault, False, [], [], np.nan)
     verdict = lipmodel.Judge(trial.lesson).verdict(trial.attempt, trial.word)
-    references = list(trial.lesson[trial.word])
-    references.insert(0, references.pop(verdict.nearest_reference))
+    references = trial.lesson[trial.word]
     hints = partial(
-        lipmodel.hints, trial.attempt, references, text=trial.word, language=trial.language
+        lipmodel.hints, trial.attempt, references, verdict, text=trial.word, language=trial.language
     )
     began = time.perf_counter()
-    kinds = [hint.kind for hint in hints(outcome=verdict.outcome)]
+    kinds = [hint.kind for hint in hints()]
     seconds = time.perf_counter() - began
     matched = verdict.outcome == Outcome.MATCH
     if_unsure = [hint.kind for hint in hints(outcome=Outcome.UNSURE)] if matched else kinds

@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 from lipmodel import models
 from lipmodel.judge import evidence, svm
-from lipmodel.judge.comparison import Take
+from lipmodel.judge.comparison import SpokenPattern
 from lipmodel.training import corpus, evaluation
 
 TRIALS = 400  # of a right and a wrong word, for each set
@@ -22,13 +22,15 @@ ALONE = {
     "learned lip shapes, warped": "learned",
     "all features, warped": "distance",
 }
-Words = dict[str, list[Take]]
+Words = dict[str, list[SpokenPattern]]
 
 
-def scores(attempt: Take, asked: str, taught: Words, own: Words) -> dict[str, float]:
+def scores(attempt: SpokenPattern, asked: str, taught: Words, own: Words) -> dict[str, float]:
     """Each part's score for the attempt, from one reference to all that the judge can know."""
 
-    def gathered(references: Words, approved: Words, history: list[Take]) -> dict[str, float]:
+    def gathered(
+        references: Words, approved: Words, history: list[SpokenPattern]
+    ) -> dict[str, float]:
         encoder = models.load("encoder")
         return evidence.gather(attempt, asked, references, approved, history, encoder).values
 
@@ -76,7 +78,9 @@ def main() -> None:
     for name in sorted({clip.collection for clip in clips}):
         recordings = corpus.recordings([c for c in clips if c.collection == name], args.cache)
         speakers = {
-            speaker: {w: [Take(u.pattern, speaker) for u in takes] for w, takes in words.items()}
+            speaker: {
+                w: [SpokenPattern(u.pattern, speaker) for u in takes] for w, takes in words.items()
+            }
             for speaker, words in evaluation.words_by_speaker(recordings).items()
         }
         if len(speakers) > 1:

@@ -27,7 +27,9 @@ def both_ways(path: Path) -> list[lipmodel.Utterance]:
     return [whole.finish().cut(), lipmodel.analyse(path).cut()]
 
 
-def compare(name: str, taught: list[corpus.Clip], said: list[corpus.Clip], rest_s: float) -> None:
+def compare(
+    name: str, taught: list[corpus.CorpusClip], said: list[corpus.CorpusClip], rest_s: float
+) -> None:
     lesson: dict[str, list[lipmodel.Utterance]] = defaultdict(list)
     for clip in taught:
         if len(takes := lesson[clip.words[0].text]) < REFERENCES:

@@ -11,7 +11,7 @@ from lipmodel.errors import NoFace, OverLimit
 from lipmodel.face import appearance, tracking
 from lipmodel.recording import Recording
 from lipmodel.speech import intensity
-from lipmodel.track import MOST_FRAMES, MOST_SECONDS, Track
+from lipmodel.track import MOST_FRAMES, MOST_TRACK_SECONDS, Track
 from lipmodel.video import Box, Frame
 
 LEAST_GAP_S = 0.027  # frames closer than this tell nothing new, so about 30 a second are used
@@ -58,7 +58,7 @@ class Analyser:
     def feed(self, frame: Frame) -> None:
         if self._rows and frame.time - self._rows[-1].time < LEAST_GAP_S:
             return
-        if len(self._rows) >= MOST_FRAMES or frame.time > MOST_SECONDS:
+        if len(self._rows) >= MOST_FRAMES or frame.time > MOST_TRACK_SECONDS:
             raise OverLimit("The recording is over the length limit.")
         row = _Row(frame.time)
         if self._region is None:

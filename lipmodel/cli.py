@@ -76,8 +76,7 @@ def _compare(args: argparse.Namespace) -> None:
         with _naming(path):
             references += _takes(_analyse(path))
     verdict = lipmodel.Judge({"": references}).verdict(attempt, "")
-    references.insert(0, references.pop(verdict.nearest_reference))
-    hints = lipmodel.hints(attempt, references, outcome=verdict.outcome)
+    hints = lipmodel.hints(attempt, references, verdict)
     if args.json:
         result = {"outcome": verdict.outcome, "probability": round(verdict.probability, 4)}
         details = {"flaw": verdict.flaw, "references": len(references)}

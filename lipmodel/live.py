@@ -18,10 +18,11 @@ from lipmodel.errors import LipModelError, NoFace, NoLipMovement
 from lipmodel.face import pose
 from lipmodel.features import dynamics
 from lipmodel.recording import Recording
+from lipmodel.speech.segmentation import LONGEST_HOLD_S
 from lipmodel.track import Track
 
 # Lips are measured by their opening and width, in face sizes.
-STILL = 0.02  # they stay within this much when they do not move
+STILL_RANGE = 0.02  # they stay within this much when they do not move
 LONGEST_GAP_S = 0.22  # between frames; a syllable could hide in a longer one
 ONSET = 0.028
 NEAR_REST = 0.045
@@ -29,7 +30,6 @@ SETTLE_S = 0.32  # of rest before a take, so that it never starts in the middle 
 RESTLESS_S = 2.5  # lips that have not settled by now are taken as they are
 LEAD_S = 0.7  # kept from before the onset
 WORD_REST_S, PHRASE_REST_S = 0.44, 1.1
-HOLD_S = 1.2  # lips that stop in a shape may be in a long vowel, or taking a breath
 CONFIRMING_S = 0.12  # the end of those waits, which is not recorded, so the judge can work in it
 PATIENCE_S = 8.0  # for the lips to start
 FACELESS_S = 3.0
@@ -128,7 +128,7 @@ class LiveTake(Analyser):
             self._recent.append((time, np.array([dynamics.opening(shape), dynamics.width(shape)])))
         elif self._recent:
             self._recent.append((time, self._recent[-1][1]))
-        while len(self._recent) > 1 and self._recent[1][0] <= time - HOLD_S:
+        while len(self._recent) > 1 and self._recent[1][0] <= time - LONGEST_HOLD_S:
             self._recent.popleft()
 
     def _still_for(self, seconds: float) -> bool:
@@ -138,7 +138,7 @@ class LiveTake(Analyser):
         if first < 0 or np.diff(times[first:]).max() > LONGEST_GAP_S:
             return False
         lips = [lips for _, lips in self._recent][first:]
-        return bool(np.ptp(lips, axis=0).max() < STILL)
+        return bool(np.ptp(lips, axis=0).max() < STILL_RANGE)
 
     def _wait(self, time: float) -> None:
         if self._recent:
@@ -158,7 +158,7 @@ class LiveTake(Analyser):
         assert self._rest is not None
         opened, widened = lips - self._rest
         at_rest = opened < NEAR_REST and abs(widened) < NEAR_REST
-        needed = self._rest_s if at_rest else HOLD_S
+        needed = self._rest_s if at_rest else LONGEST_HOLD_S
         if self._closed is not None and not self._still_for(time - self._closed):
             self._closed = self._recording = None
         if time - onset > self._longest_s:

@@ -15,9 +15,6 @@ from lipmodel.features.motion import Motion
 from lipmodel.speech import intensity, segmentation
 from lipmodel.track import Track
 
-# Face sizes are pixels between the outer corners of the eyes; turns are degrees to the side.
-LEAST_SIZE, POOR_SIZE = 30, 40
-MOST_TURN, POOR_TURN = 38, 28
 POOR_UNSEEN = 0.3  # share of an utterance in which the face was lost
 POOR_RATE = 9  # frames a second
 MARGIN_S = 0.2  # of rest around an utterance, which shows the face's own look
@@ -38,9 +35,9 @@ class Recording:
     def __init__(self, track: Track, speaker: str | None = None) -> None:
         if track.seen.sum() < min(3, len(track.seen)):
             raise NoFace
-        if np.median(pose.size(track.points)) < LEAST_SIZE:
+        if np.median(pose.size(track.points)) < pose.LEAST_SIZE:
             raise FaceTooSmall
-        if np.median(pose.turn_degrees(track.points)) > MOST_TURN:
+        if np.median(pose.turn_degrees(track.points)) > pose.MOST_TURN:
             raise FaceTurnedAway
         self.track, self.speaker = track, speaker
 
@@ -148,7 +145,7 @@ class Utterance(Span):
         flaws = {
             "low_frame_rate": stop - first + 1 < POOR_RATE * (self.end - self.start),
             "face_lost": np.sum(~track.seen[first:stop]) > POOR_UNSEEN * (stop - first),
-            "face_small": np.median(pose.size(points)) < POOR_SIZE,
-            "face_turned": np.median(pose.turn_degrees(points)) > POOR_TURN,
+            "face_small": np.median(pose.size(points)) < pose.POOR_SIZE,
+            "face_turned": np.median(pose.turn_degrees(points)) > pose.POOR_TURN,
         }
         return next((name for name, found in flaws.items() if found), None)

@@ -16,7 +16,7 @@ from lipmodel.face import appearance, landmarks
 
 FORMAT = 1
 MOST_FRAMES = 50_000
-MOST_SECONDS = 1300
+MOST_TRACK_SECONDS = 1300
 _MOST_BYTES = 64 << 20  # unpacked
 
 
@@ -76,7 +76,7 @@ class Track:
             all(a.dtype.kind == kind and a.shape == shape for a, kind, shape in layout)
             and all((np.abs(array, dtype=float) < 1e6).all() for array, _, _ in layout)
             and 0 < tracked <= frames <= MOST_FRAMES
-            and 0 <= self.times[0] <= self.times[-1] <= MOST_SECONDS
+            and 0 <= self.times[0] <= self.times[-1] <= MOST_TRACK_SECONDS
             and 0 <= self.tracked[0] <= self.tracked[-1] < frames
             and (np.diff(self.times) > 0).all()
             and (np.diff(self.tracked) > 0).all()

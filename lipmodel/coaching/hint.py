@@ -30,7 +30,7 @@ class Hint:
     kind: HintKind
     start: float  # seconds in the attempt's recording
     end: float
-    reference_start: float  # seconds in the first reference's recording
+    reference_start: float  # seconds in the nearest reference's recording
     reference_end: float
     position: Position  # in the word
     sound: int | None  # an index into `sounds(text, language)`

@@ -2,7 +2,7 @@
 
 from lipmodel.arrays import RATE
 from lipmodel.coaching.hint import Hint, HintKind, Position
-from lipmodel.judge.pairing import Finding, Pair
+from lipmodel.judge.pairing import Pair, RuleResult
 from lipmodel.phonetics import pronunciation
 from lipmodel.recording import Utterance
 
@@ -14,16 +14,16 @@ _SOUNDS = {
 _FIRST_LETTERS = {HintKind.CLOSE_LIPS: ("p", "b", "m"), HintKind.LIP_TO_TEETH: ("f", "v")}
 
 
-def placed(kind: HintKind, pair: Pair, findings: list[Finding], nearest: Pair, text: str) -> Hint:
-    """The first fault among `pair`'s findings, as the learner will see it beside `nearest`."""
-    order, fault = next((i, f) for i, f in enumerate(findings) if f.strength >= 1)
+def placed(kind: HintKind, pair: Pair, results: list[RuleResult], nearest: Pair, text: str) -> Hint:
+    """The first fault among `pair`'s results, as the learner will see it beside `nearest`."""
+    order, fault = next((i, f) for i, f in enumerate(results) if f.strength >= 1)
     shown = fault.shown
     if pair is not nearest and kind is HintKind.ENDING_MISSING:
         shown = (nearest.shown.head(pair.shown.share(shown[0])).last, nearest.shown.last)
     elif pair is not nearest:
         shown = nearest.in_reference(*fault.said)
     share = pair.shown.share(sum(fault.shown) / 2)
-    sound = _sound(kind, pair.symbols, share, order, len(findings))
+    sound = _sound(kind, pair.symbols, share, order, len(results))
     if kind in (HintKind.ENDING_MISSING, HintKind.EXTRA_MOVEMENT):
         share = 1
     elif sound is not None:

@@ -6,7 +6,6 @@ from enum import StrEnum
 import numpy as np
 
 from lipmodel.face import landmarks, pose, tracking
-from lipmodel.recording import POOR_SIZE, POOR_TURN
 from lipmodel.video import Box, Frame
 
 # Of the brightest parts, out of 255. Dark skin in good light has highlights well above this.
@@ -51,8 +50,8 @@ def framing(frame: Frame) -> Framing:
     faults = {
         Advice.MORE_LIGHT: _is_dim(frame, Box(x, y, 1.2 * size, 1.5 * size)),
         Advice.SHOW_FACE: room < MOUTH_ROOM * size,
-        Advice.COME_CLOSER: size < SIZE_TO_SPARE * POOR_SIZE,
-        Advice.FACE_CAMERA: pose.turn_degrees(points) > POOR_TURN,
+        Advice.COME_CLOSER: size < SIZE_TO_SPARE * pose.POOR_SIZE,
+        Advice.FACE_CAMERA: pose.turn_degrees(points) > pose.POOR_TURN,
     }
     advice = next((advice for advice, found in faults.items() if found), None)
     return Framing(advice, Face(x, y, size, mouth_x, mouth_y))

@@ -5,6 +5,10 @@ import numpy as np
 from lipmodel.arrays import Array
 from lipmodel.face import landmarks
 
+# A face past the first of each pair is refused. Past the second, the verdict is unsure. Guesses.
+LEAST_SIZE, POOR_SIZE = 30, 40  # pixels between the outer corners of the eyes
+MOST_TURN, POOR_TURN = 38, 28  # degrees to the side
+
 _RIGHT = landmarks.at(33, 133, 234, 98)
 _LEFT = landmarks.at(263, 362, 454, 327)
 _BROW = landmarks.at(10, 168)

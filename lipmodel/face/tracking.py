@@ -26,7 +26,7 @@ BRIGHTNESS = 125  # dim faces are lifted to this, so that light and skin matter 
 MOST_GAIN = 8
 FIT_EVERY_S = 1.0  # FaceMesh runs this often at least, however familiar the mouth looks
 SEARCH_EVERY_S = 3.0  # how often to look for a nearer face
-SAME_FACE = 0.65  # a face smaller than this share of the speaker's is somebody behind them
+BYSTANDER_SHARE = 0.65  # a face smaller than this share of the speaker's is somebody behind them
 
 # FaceMesh's own graph remembers the last face that it saw. Its two halves are stateless, so used
 # apart they stay warm and serve any number of recordings, each with the same result as alone.
@@ -195,9 +195,9 @@ class Tracker:
 
     def _search(self, frame: Frame, *, following: bool) -> Array | None:
         self._searched = frame.time
-        least = self._size * SAME_FACE if frame.time - self._seen < SEARCH_EVERY_S else 0.0
+        least = self._size * BYSTANDER_SHARE if frame.time - self._seen < SEARCH_EVERY_S else 0.0
         if following:
-            least = self._size / SAME_FACE
+            least = self._size / BYSTANDER_SHARE
         for reach in ["Short"] if following else ["Short", "Full"]:
             for box in _faces(frame, reach)[:2]:
                 if box.width < least:

@@ -10,7 +10,6 @@ from lipmodel.arrays import Array, interpolate, runs, steps, unit
 from lipmodel.face import appearance, landmarks
 from lipmodel.features import dynamics, encoder
 from lipmodel.features.motion import Motion
-from lipmodel.judge import dtw
 from lipmodel.models import Weights
 
 STREAMS = {"scores": 14, "hidden": 30, "shading": 20, "profile": 12, "stretch": 8, "point": 12}
@@ -22,7 +21,7 @@ EMPHASIS = {"scores": 1, "hidden": 1, "shading": 0.7, "profile": 0.35, "stretch"
 USUAL_PACE = 0.48  # speed over spread of the measurements in ordinary speech, a step
 PACE_POWER = 0.8
 REST_WEIGHT = 0.15  # how much a resting or breathing step counts, against one of speech
-HOLD_S = 0.32  # lips seldom keep a shape longer than this in speech
+LONGEST_SHAPE_S = 0.32  # lips seldom keep a shape longer than this in speech
 CHANGE_SHARE = 0.75  # how far the clock follows change instead of time, which shortens holds
 
 
@@ -36,7 +35,8 @@ class Pattern:
     face: Array  # the shape of the skull, which tells one person from another
     mean: Array  # of the features, over the speech around the utterance too
     _sampled: dict[int, Array] = field(default_factory=dict, init=False, repr=False)
-    _distances: dict[int, Array] = field(default_factory=dict, init=False, repr=False)
+    # Kept here by the judge: the distances from its background words, by their number of ticks.
+    from_background: dict[int, Array] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def length(self) -> float:
@@ -48,14 +48,6 @@ class Pattern:
         if count not in self._sampled:
             self._sampled[count] = self.at_ticks(self.features, count)
         return self._sampled[count]
-
-    def distances_from(self, background: Array) -> Array:
-        """From each of its encoder's background words, given as (words, ticks, features)."""
-        ticks = background.shape[1]
-        if ticks not in self._distances:
-            costs = dtw.costs(unit(self.sampled(ticks)), background)
-            self._distances[ticks] = dtw.distances(costs)
-        return self._distances[ticks]
 
     def at_ticks(self, values: Array, count: int) -> Array:
         return interpolate(values, self.clock, np.linspace(0, self.clock[-1], count))
@@ -75,12 +67,12 @@ def _pace(measured: Array, spreads: Array) -> float:
 
 
 def _held(shapes: Array) -> float:
-    if len(shapes) <= steps(HOLD_S):
+    if len(shapes) <= steps(LONGEST_SHAPE_S):
         return 0.0
     poses = np.column_stack([dynamics.opening(shapes), dynamics.width(shapes)])
     speed = np.linalg.norm(ndimage.gaussian_filter1d(poses, 1.5, axis=0, order=1), axis=1)
     longest = max((b - a for a, b in runs(speed < speed.max() / 4)), default=0)
-    return max(longest - steps(HOLD_S), 0) / len(shapes)
+    return max(longest - steps(LONGEST_SHAPE_S), 0) / len(shapes)
 
 
 def _with_speed(values: Array) -> Array:

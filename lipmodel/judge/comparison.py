@@ -18,12 +18,12 @@ NEAREST = 3  # a word is as far as the mean of its nearest takes
 
 
 @dataclass(frozen=True, eq=False)
-class Take:
+class SpokenPattern:
     pattern: Pattern
     speaker: Hashable
 
 
-Words = Mapping[str, Sequence[Take]]
+Words = Mapping[str, Sequence[SpokenPattern]]
 
 
 def ticks_for(length: float) -> int:
@@ -33,21 +33,21 @@ def ticks_for(length: float) -> int:
 class Comparer:
     """Brings takes to one length and one speaker, given `everyone`'s takes of any words."""
 
-    def __init__(self, like: Sequence[Take], everyone: Sequence[Take]) -> None:
+    def __init__(self, like: Sequence[SpokenPattern], everyone: Sequence[SpokenPattern]) -> None:
         self.ticks = ticks_for(float(np.median([take.pattern.length for take in like])))
         takes = defaultdict(list)
         for take in everyone:
             takes[take.speaker].append(take)
         self._habits = {speaker: _habit(own) for speaker, own in takes.items()}
 
-    def steps(self, takes: Sequence[Take]) -> Array:
+    def steps(self, takes: Sequence[SpokenPattern]) -> Array:
         """Unit features, shape (takes, ticks, features)."""
         shape = (len(takes), self.ticks, len(next(iter(self._habits.values()))))
         centred = [take.pattern.sampled(self.ticks) - self._habits[take.speaker] for take in takes]
         return unit(np.array(centred, np.float32).reshape(shape))
 
 
-def _habit(takes: list[Take]) -> Array:
+def _habit(takes: list[SpokenPattern]) -> Array:
     some = takes[:: len(takes) // HABIT_TAKES + 1]
     return np.asarray(np.sum([take.pattern.mean for take in some], 0) / (len(some) + HABIT_DOUBT))
 

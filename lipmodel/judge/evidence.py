@@ -14,9 +14,17 @@ import numpy as np
 from scipy import ndimage, special
 
 from lipmodel.arrays import Array, unit
-from lipmodel.features.patterns import PLACES
+from lipmodel.features.patterns import PLACES, Pattern
 from lipmodel.judge import dtw, look_alikes
-from lipmodel.judge.comparison import MOST_TAKES, NEAREST, Comparer, Take, Words, nearest, warp
+from lipmodel.judge.comparison import (
+    MOST_TAKES,
+    NEAREST,
+    Comparer,
+    SpokenPattern,
+    Words,
+    nearest,
+    warp,
+)
 from lipmodel.models import Weights
 
 CLOSE_RIVALS, FAR_RIVALS = 12, 8  # in a larger lesson, the few far ones stand for the rest
@@ -29,11 +37,11 @@ _MEAN_MARGINS = {
 }
 LEAST_SPREAD = 0.2  # takes closer than this are copies, and say nothing of the speaker
 SHARPNESS = 15  # how much nearer rivals outweigh farther ones
-SAME_FACE, OTHER_FACE = 0.005, 0.011  # between two skulls, in face sizes
+SAME_SKULL, OTHER_SKULL = 0.005, 0.011  # between two skulls, in face sizes
 
 
 @dataclass(frozen=True)
-class Evidence:
+class LipEvidence:
     values: dict[str, float]
     order: list[int]  # the word's references, nearest first
 
@@ -62,13 +70,13 @@ def svm_name(features: Mapping[str, float]) -> str:
 
 
 def gather(
-    attempt: Take,
+    attempt: SpokenPattern,
     word: str,
     references: Words,
     approved: Words,
-    history: Sequence[Take],
+    history: Sequence[SpokenPattern],
     encoder: Weights,
-) -> Evidence:
+) -> LipEvidence:
     """The evidence that `attempt` is `word`. All of the learner's takes must share a speaker."""
     taught = [take for takes in references.values() for take in takes]
     own = [take for takes in approved.values() for take in takes]
@@ -78,14 +86,14 @@ def gather(
     other_words = look_alikes.other_words(attempt, other_words[:MOST_HISTORY])
     earlier = comparer.steps([*history, *other_words][:MOST_HISTORY])
 
-    def against(words: Words) -> Evidence:
+    def against(words: Words) -> LipEvidence:
         found = _compare(attempt, said, word, words, earlier, comparer)
         closest = [words[word][index] for index in found.order[:NEAREST]]
         background = encoder[f"background-{comparer.ticks}"]
         values = found.values | _streams(said, found.steps, encoder["whitening"])
         values |= _manner(attempt, closest)
         values |= _against_background(attempt, closest, background, values["distance"])
-        return Evidence(_weighed_by_length(values), found.order.tolist())
+        return LipEvidence(_weighed_by_length(values), found.order.tolist())
 
     evidence = against(references)
     if approved.get(word):
@@ -104,7 +112,7 @@ def _weighed_by_length(values: dict[str, float]) -> dict[str, float]:
 
 
 def _compare(
-    attempt: Take, said: Array, word: str, words: Words, earlier: Array, comparer: Comparer
+    attempt: SpokenPattern, said: Array, word: str, words: Words, earlier: Array, comparer: Comparer
 ) -> _Comparison:
     likely = np.argsort([-take.pattern.outline @ attempt.pattern.outline for take in words[word]])
     takes = comparer.steps([words[word][index] for index in likely[:MOST_TAKES]])
@@ -153,7 +161,9 @@ def _compare(
     return _Comparison({name: float(v) for name, v in values.items()}, likely[order], best)
 
 
-def _rivals(attempt: Take, word: str, words: Words) -> tuple[list[Sequence[Take]], Array]:
+def _rivals(
+    attempt: SpokenPattern, word: str, words: Words
+) -> tuple[list[Sequence[SpokenPattern]], Array]:
     """Other words' nearest takes, and for how many words of the lesson each word stands."""
     others = [takes for other, takes in words.items() if other != word and takes]
     if not others:
@@ -164,19 +174,28 @@ def _rivals(attempt: Take, word: str, words: Words) -> tuple[list[Sequence[Take]
     ranked = np.argsort(-np.maximum.reduceat(fits, starts[:-1]))
     close, rest = ranked[:CLOSE_RIVALS], ranked[CLOSE_RIVALS:]
     groups = [[index] for index in close] + [g for g in np.array_split(rest, FAR_RIVALS) if len(g)]
-    rivals: list[Sequence[Take]] = []
+    rivals: list[Sequence[SpokenPattern]] = []
     for index in (group[len(group) // 2] for group in groups):
         order = np.argsort(-fits[starts[index] : starts[index + 1]])
         rivals.append([others[index][take] for take in order[: NEAREST + 1]])
     return rivals, np.array([len(group) for group in groups])
 
 
+def _from_background(pattern: Pattern, background: Array) -> Array:
+    """The distance from each background word, given as (words, ticks, features)."""
+    ticks = background.shape[1]
+    if ticks not in pattern.from_background:
+        costs = dtw.costs(unit(pattern.sampled(ticks)), background)
+        pattern.from_background[ticks] = dtw.distances(costs)
+    return pattern.from_background[ticks]
+
+
 def _against_background(
-    attempt: Take, takes: Sequence[Take], background: Array, distance: float
+    attempt: SpokenPattern, takes: Sequence[SpokenPattern], background: Array, distance: float
 ) -> dict[str, float]:
     """How much nearer the two are to each other than to any words, and to the same ones."""
-    said = attempt.pattern.distances_from(background)
-    taught = np.mean([take.pattern.distances_from(background) for take in takes], axis=0)
+    said = _from_background(attempt.pattern, background)
+    taught = np.mean([_from_background(take.pattern, background) for take in takes], axis=0)
     both = np.sort([said, taught], axis=1)
     return {
         "over_background": float(both.mean() - distance),
@@ -210,7 +229,7 @@ def _streams(said: Array, takes: Array, whitening: Array) -> dict[str, float]:
     }
 
 
-def _manner(attempt: Take, takes: Sequence[Take]) -> dict[str, float]:
+def _manner(attempt: SpokenPattern, takes: Sequence[SpokenPattern]) -> dict[str, float]:
     """How the attempt's length and look compare with the references'."""
     length = np.mean([np.log(take.pattern.length) for take in takes])
     faces = [np.std(attempt.pattern.face - take.pattern.face) for take in takes]
@@ -220,6 +239,6 @@ def _manner(attempt: Take, takes: Sequence[Take]) -> dict[str, float]:
         "longer": float(np.clip(np.log(attempt.pattern.length) - length, -1.5, 1.5)),
         "other_face": 0.0
         if same
-        else float(np.interp(min(faces), (SAME_FACE, OTHER_FACE), (0, 1))),
+        else float(np.interp(min(faces), (SAME_SKULL, OTHER_SKULL), (0, 1))),
         "held": max(attempt.pattern.held - max(take.pattern.held for take in takes), 0.0),
     }

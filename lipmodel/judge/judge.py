@@ -4,10 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from lipmodel import models
-from lipmodel.coaching.choosing import lacks_a_shape
 from lipmodel.errors import BadRequest
-from lipmodel.judge import evidence, look_alikes, svm
-from lipmodel.judge.comparison import Take
+from lipmodel.judge import evidence, key_shapes, look_alikes, svm
+from lipmodel.judge.comparison import SpokenPattern
 from lipmodel.judge.verdict import APPROVED, LESSON, ONE_WORD, Outcome, Verdict
 from lipmodel.recording import Utterance
 
@@ -35,10 +34,10 @@ class Judge:
         self._require(word)
         learner = object() if attempt.speaker is None else attempt.speaker
 
-        def own(utterances: Iterable[Utterance]) -> list[Take]:
-            return [Take(utterance.pattern, learner) for utterance in utterances]
+        def own(utterances: Iterable[Utterance]) -> list[SpokenPattern]:
+            return [SpokenPattern(utterance.pattern, learner) for utterance in utterances]
 
-        said = Take(attempt.pattern, learner)
+        said = SpokenPattern(attempt.pattern, learner)
         found = evidence.gather(
             said,
             word,
@@ -55,7 +54,9 @@ class Judge:
         # word. Where an instructor has accepted the learner's own way of saying it, that decides.
         takes = self._references[word]
         known = self._approved.get(word) or [takes[index] for index in found.order]
-        doubt = outcome is Outcome.MATCH and (found.is_a_gesture or lacks_a_shape(attempt, known))
+        doubt = outcome is Outcome.MATCH and (
+            found.is_a_gesture or key_shapes.is_one_missing(attempt, known)
+        )
         if doubt or attempt.flaw:
             outcome = Outcome.UNSURE
         return Verdict(outcome, probability, found.order[0], attempt.flaw)
@@ -71,9 +72,9 @@ class Judge:
         return look_alikes.odd_takes(word, self._taught)
 
     @cached_property
-    def _taught(self) -> dict[str, list[Take]]:
+    def _taught(self) -> dict[str, list[SpokenPattern]]:
         return {
-            word: [Take(utterance.pattern, utterance.speaker) for utterance in utterances]
+            word: [SpokenPattern(utterance.pattern, utterance.speaker) for utterance in utterances]
             for word, utterances in self._references.items()
         }
 

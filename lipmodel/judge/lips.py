@@ -10,7 +10,7 @@ from lipmodel.arrays import RATE, Array, interpolate, steps, unit
 from lipmodel.features import dynamics
 from lipmodel.features.encoder import LIP_SHAPES
 from lipmodel.judge import dtw
-from lipmodel.judge.comparison import Comparer, Take
+from lipmodel.judge.comparison import Comparer, SpokenPattern
 from lipmodel.recording import Utterance
 
 AROUND = steps(1.0)  # of the recording either side, which shows the mouth's usual pose
@@ -111,7 +111,10 @@ def distances(pairs: Sequence[tuple[Lips, Lips]]) -> Array:
 
 def measured(attempt: Utterance, references: Sequence[Utterance]) -> list[Lips]:
     """The attempt's lips and then each reference's, all at one number of ticks."""
-    takes = [Take(attempt.pattern, object()), *(Take(r.pattern, r.speaker) for r in references)]
+    takes = [
+        SpokenPattern(attempt.pattern, object()),
+        *(SpokenPattern(r.pattern, r.speaker) for r in references),
+    ]
     comparer = Comparer([max(takes[:2], key=lambda take: take.pattern.length)], takes)
     return [
         Lips(

@@ -9,12 +9,20 @@ from lipmodel.arrays import Array
 from lipmodel.errors import BadRequest
 from lipmodel.features.encoder import LIP_SHAPES
 from lipmodel.judge import dtw
-from lipmodel.judge.comparison import MOST_TAKES, NEAREST, Comparer, Take, Words, nearest, warp
+from lipmodel.judge.comparison import (
+    MOST_TAKES,
+    NEAREST,
+    Comparer,
+    SpokenPattern,
+    Words,
+    nearest,
+    warp,
+)
 from lipmodel.recording import Utterance
 
 USUAL_SPREAD = 0.3  # between one speaker's takes of a word
 WIDEST_ALIKE = 0.3
-EDGE = 0.03
+ALIKE_SOFTNESS = 0.03
 CANDIDATES = 24  # words whose outlines are nearest; the others are not compared in full
 SAID_AGAIN = 0.5
 ODD_FROM, ODD_RATIO = 0.62, 1.4
@@ -26,7 +34,7 @@ _HIDDEN = 0.1
 
 def alike(apart: Array, spread: float) -> Array:
     """How surely words so far `apart` look the same: no farther than a word's own takes are."""
-    return np.asarray(special.expit((min(spread, WIDEST_ALIKE) - apart) / EDGE))
+    return np.asarray(special.expit((min(spread, WIDEST_ALIKE) - apart) / ALIKE_SOFTNESS))
 
 
 def spread_of(distances: Array) -> float:
@@ -49,7 +57,7 @@ def look_alikes(word: str, words: Words) -> list[str]:
     typical = int(np.argmin([nearest(row) for row in between]))
     outline = words[word][typical].pattern.outline
 
-    def resemblance(take: Take) -> float:
+    def resemblance(take: SpokenPattern) -> float:
         return float(take.pattern.outline @ outline)
 
     others = [other for other, takes in words.items() if other != word and takes]
@@ -70,7 +78,7 @@ def odd_takes(word: str, words: Words) -> list[int]:
     return list(np.flatnonzero(closest > max(ODD_FROM, ODD_RATIO * np.median(closest))).tolist())
 
 
-def other_words(attempt: Take, history: Sequence[Take]) -> list[Take]:
+def other_words(attempt: SpokenPattern, history: Sequence[SpokenPattern]) -> list[SpokenPattern]:
     """The earlier takes that are not this attempt's word said again, or one that looks like it.
 
     History shows what this learner's other words score. Learners try one word several times over,

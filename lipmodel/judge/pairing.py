@@ -1,5 +1,6 @@
 """An attempt warped to one reference."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,11 +8,21 @@ import numpy as np
 
 from lipmodel.arrays import Array, steps
 from lipmodel.judge import dtw
-from lipmodel.judge.lips import Lips, distances
+from lipmodel.judge.lips import Lips, distances, measured
+from lipmodel.recording import Utterance
 
 LONGEST_BREATH = steps(1.5)
 BREATH_SHARES = (0.15, 0.3, 0.45, 0.6)  # of the attempt
 BREATH_GAIN = 0.05  # how much better the attempt must fit without it
+
+
+@dataclass(frozen=True)
+class RuleResult:
+    """What a rule found at one place where the reference makes its shape or movement."""
+
+    strength: float  # 1 or more is a fault
+    said: tuple[float, float]  # steps of the attempt
+    shown: tuple[float, float]  # steps of the reference
 
 
 def onset(said: Lips, shown: Lips) -> float:
@@ -72,6 +83,30 @@ class Pair:
     def in_reference(self, start: float, stop: float) -> tuple[float, float]:
         return _carried(start, stop, self.places[:, 0], self.places[:, 1])
 
+    def near(self, start: int, stop: int, slack: float) -> tuple[float, float]:
+        """Where the attempt may show what the reference does from `start` up to `stop`."""
+        first, last = self.in_attempt(start, stop - 1)
+        return first - slack, last + slack
+
+    def expects(self, sounds: frozenset[str], step: float) -> bool:
+        """Whether the word has one of `sounds` anywhere near this step of the reference."""
+        share, count = self.shown.share(step), len(self.symbols)
+        places = [(i + 0.5) / count for i, symbol in enumerate(self.symbols) if symbol in sounds]
+        return any(abs(place - share) < 0.5 for place in places)
+
+    def seen(self, results: list[RuleResult]) -> list[RuleResult]:
+        """The results at which the attempt's face was in view. Elsewhere its lips are a guess."""
+        return [result for result in results if self.said.is_seen(*result.said)]
+
+    def is_fault(self, results: list[RuleResult]) -> bool:
+        """Whether one rule's results add up to a fault.
+
+        One is enough where the word's sounds are known. Otherwise it takes half of them, because
+        one of many shapes may be missed by chance.
+        """
+        faults = sum(result.strength >= 1 for result in results)
+        return faults > 0 and (bool(self.symbols) or 2 * faults >= len(results))
+
 
 def _carried(start: float, stop: float, source: Array, target: Array) -> tuple[float, float]:
     tilt = 1e-6 * np.linspace(-1, 1, len(source))  # where one waits, take all that it waits for
@@ -79,10 +114,10 @@ def _carried(start: float, stop: float, source: Array, target: Array) -> tuple[f
     return float(first), float(last)
 
 
-@dataclass(frozen=True)
-class Finding:
-    """How the attempt fared at one thing that the reference shows."""
-
-    strength: float  # 1 or more is a fault
-    said: tuple[float, float]  # steps of the attempt
-    shown: tuple[float, float]  # steps of the reference
+def pairs(
+    attempt: Utterance, references: Sequence[Utterance], symbols: tuple[str, ...] = ()
+) -> list[Pair]:
+    """The attempt beside each reference. The first of them decides where its word begins."""
+    said, *shown = measured(attempt, references)
+    start = onset(said, shown[0])
+    return [Pair(said, lips, start, symbols) for lips in shown]

@@ -19,12 +19,12 @@ WINDOW = 5  # steps, as in the paper
 FALSE_ALARM = 0.01
 LEAST_DARK = 0.1  # the threshold rises until this share of the region is below it
 LEAST_CONTRAST = 0.12
-EDGE = 0.05  # pixels this near the threshold, in mean intensities, count as partly dark
+DARK_SOFTNESS = 0.05  # pixels this near the threshold, in mean intensities, count as partly dark
 
 # Bounds on the turnover's noise. The upper ones matter in a clip with no silence, where the
 # estimate would otherwise take the quietest speech for noise.
 LEAST_STD, MOST_STD, MOST_MEAN = 0.0033, 0.004, 0.01
-BRIDGE_S, SHORTEST_S, LEAD_S, HANG_S = 0.48, 0.12, 0.12, 0.16
+BRIDGE_S, SHORTEST_CHANGE_S, BEFORE_CHANGE_S, AFTER_CHANGE_S = 0.48, 0.12, 0.12, 0.16
 
 _DAMPING = 0.01 * np.eye(2, dtype=np.float32)
 
@@ -53,7 +53,7 @@ def dark_threshold(region: Array) -> float:
 
 def darkness(region: Array, threshold: float) -> Array:
     """How dark each pixel of a grey region counts, from 0 to 1. Its mean is the paper's x[n]."""
-    below = (threshold + 2 * EDGE - _relative(region)) / (4 * EDGE)
+    below = (threshold + 2 * DARK_SOFTNESS - _relative(region)) / (4 * DARK_SOFTNESS)
     return np.asarray(np.minimum(np.maximum(below, 0), 1))
 
 
@@ -124,10 +124,12 @@ def speaking(dark: Array, turnovers: Array) -> Array:
     flags = np.zeros(len(dark), bool)
     changing = detect(turnovers, _turnover_noise(turnovers))
     for start, stop in runs(changing, bridge=steps(BRIDGE_S)):
-        if stop - start >= min(steps(SHORTEST_S), len(dark)):
-            near = slice(max(start - 2 * steps(LEAD_S), 0), stop + 2 * steps(HANG_S))
+        if stop - start >= min(steps(SHORTEST_CHANGE_S), len(dark)):
+            near = slice(
+                max(start - 2 * steps(BEFORE_CHANGE_S), 0), stop + 2 * steps(AFTER_CHANGE_S)
+            )
             flags[near] |= opened[near]
-            flags[max(start - steps(LEAD_S), 0) : stop + steps(HANG_S)] = True
+            flags[max(start - steps(BEFORE_CHANGE_S), 0) : stop + steps(AFTER_CHANGE_S)] = True
     return flags
 
 

@@ -13,18 +13,20 @@ from lipmodel.features.motion import Motion
 from lipmodel.models import Weights
 
 REACH = steps(0.56)  # the paper's n, which at 60 frames would outlast a one-word take
-HOLD_S = 1.2  # a gap this short is part of a word, if the lips hold a shape instead of resting
+LONGEST_HOLD_S = (
+    1.2  # a gap this short is part of a word, if the lips hold a shape instead of resting
+)
 # The shortest rests, in seconds and in strokes: the time that this speaker's lips take to open.
 GAP_S, GAP_STROKES = 0.32, 2.4
 CLOSED_S, CLOSED_STROKES = 0.2, 1.2
-CLOSED = 0.015  # face sizes
+RESTING_GAP = 0.015  # face sizes
 QUIET = 0.15  # of the turnover of dark pixels in speech
 BREATH = 0.6  # lips that opened less than this share of what follows only took a breath
-SHORTEST_S = 0.16
+SHORTEST_WORD_S = 0.16
 LEAST_CHANGE = 0.02  # face sizes by which a word opens or widens the mouth
 SURE_CHANGE = 0.03  # this much is lip movement, whatever the SVM says
 EDGE_S = 0.32
-STILL = 0.003  # face sizes a step
+STILL_SPEED = 0.003  # face sizes a step
 AT_REST = 0.03  # face sizes from a resting pose
 
 
@@ -63,19 +65,21 @@ def utterances(motion: Motion, svm: Weights) -> list[tuple[int, int]]:
 
     def words(flags: Array, least: float) -> list[tuple[int, int]]:
         found = []
-        for first, last in runs(flags, bridge=steps(HOLD_S)):
+        for first, last in runs(flags, bridge=steps(LONGEST_HOLD_S)):
             around = slice(max(first - 3, 0), last + 3)
             pauses = _pauses(flags[around], poses[around], motion.turnover[around], poses[[0, -1]])
             for start, stop in runs(~pauses):
                 said = np.flatnonzero(flags[around][start:stop]) + around.start + start
-                if len(said) >= steps(SHORTEST_S):
+                if len(said) >= steps(SHORTEST_WORD_S):
                     change = np.ptp(poses[max(said[0] - 3, 0) : said[-1] + 4], axis=0).max()
                     found += [(int(said[0]), int(said[-1]) + 1)] * bool(change >= least)
         return found
 
     # Somebody who plainly moved their lips is never told that they did not.
-    plain = ndimage.binary_dilation(speeds > STILL)
-    return _to_the_edges(words(moving, LEAST_CHANGE) or words(plain, SURE_CHANGE), speeds > STILL)
+    plain = ndimage.binary_dilation(speeds > STILL_SPEED)
+    return _to_the_edges(
+        words(moving, LEAST_CHANGE) or words(plain, SURE_CHANGE), speeds > STILL_SPEED
+    )
 
 
 def _pauses(moving: Array, poses: Array, turnover: Array, rests: Array) -> Array:
@@ -84,7 +88,7 @@ def _pauses(moving: Array, poses: Array, turnover: Array, rests: Array) -> Array
     The lips close for a p or an m too, but briefly for the speaker's pace, and never keep still.
     """
     stroke = np.ptp(poses, axis=0).max() / (np.abs(_speed(poses)).max() + 1e-6)  # in steps
-    closed = poses[:, 0] < CLOSED
+    closed = poses[:, 0] < RESTING_GAP
     quiet = turnover < max(QUIET * np.percentile(turnover, 90), 1.3 * np.percentile(turnover, 5))
     at_rest = closed | (np.abs(poses[:, None] - rests).max(axis=2).min(axis=1) < AT_REST)
     pauses = np.zeros(len(poses), bool)

@@ -26,44 +26,46 @@ Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class Word:
+class TimedWord:
     text: str
     start: float | None  # None for the whole clip
     end: float | None
 
 
 @dataclass(frozen=True)
-class Clip:
+class CorpusClip:
     collection: str
     speaker: str
     path: Path
-    words: tuple[Word, ...]
+    words: tuple[TimedWord, ...]
 
     @property
     def is_for_training(self) -> bool:
         return self.collection == "grid" and self.speaker not in TEST_SPEAKERS
 
 
-def read(folder: Path) -> list[Clip]:
+def read(folder: Path) -> list[CorpusClip]:
     """The clips of `folder`/index.csv, at most MOST_CLIPS of each speaker."""
-    words: dict[tuple[str, str, str], list[Word]] = defaultdict(list)
+    words: dict[tuple[str, str, str], list[TimedWord]] = defaultdict(list)
     try:
         with (folder / "index.csv").open(newline="", encoding="utf-8-sig") as file:
             for row in csv.DictReader(file):
                 collection, speaker, name, text, *times = (row[column] for column in _COLUMNS)
                 start, end = (float(time) if time else None for time in times)
-                words[collection, speaker, name].append(Word(text, start, end))
+                words[collection, speaker, name].append(TimedWord(text, start, end))
     except OSError as error:
         raise BadRequest(f"{error.filename} cannot be read: {error.strerror}.") from error
     except (KeyError, ValueError) as error:
         raise BadRequest(
             f"index.csv needs the columns {', '.join(_COLUMNS)}, with times in seconds ({error})."
         ) from error
-    speakers: dict[tuple[str, str], list[Clip]] = defaultdict(list)
+    speakers: dict[tuple[str, str], list[CorpusClip]] = defaultdict(list)
     for (collection, speaker, name), spoken in sorted(words.items()):
         if not (folder / name).is_file():
             raise BadRequest(f"index.csv lists {name}, which is not in {folder}.")
-        speakers[collection, speaker].append(Clip(collection, speaker, folder / name, (*spoken,)))
+        speakers[collection, speaker].append(
+            CorpusClip(collection, speaker, folder / name, (*spoken,))
+        )
     return [
         clip
         for clips in speakers.values()
@@ -71,7 +73,7 @@ def read(folder: Path) -> list[Clip]:
     ]
 
 
-def for_training(folder: Path) -> list[Clip]:
+def for_training(folder: Path) -> list[CorpusClip]:
     """The clips that models may be fitted on."""
     clips = [clip for clip in read(folder) if clip.is_for_training]
     if not clips or any(None in (w.start, w.end) for clip in clips for w in clip.words):
@@ -79,7 +81,7 @@ def for_training(folder: Path) -> list[Clip]:
     return clips
 
 
-def at_most(clips: Iterable[Clip], count: int) -> list[Clip]:
+def at_most(clips: Iterable[CorpusClip], count: int) -> list[CorpusClip]:
     """The first `count` clips of each speaker."""
     seen: Counter[str] = Counter()
     kept = []
@@ -104,7 +106,7 @@ def _one_thread() -> None:
     threadpool_limits(1)
 
 
-def recordings(clips: Iterable[Clip], cache: Path) -> dict[Clip, lipmodel.Recording]:
+def recordings(clips: Iterable[CorpusClip], cache: Path) -> dict[CorpusClip, lipmodel.Recording]:
     """Each usable clip's recording. Tracks are kept in `cache` for the next run."""
     folder = cache / f"tracks-{TRACKING_REVISION}"
     folder.mkdir(parents=True, exist_ok=True)

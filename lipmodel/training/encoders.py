@@ -7,15 +7,15 @@ from lipmodel.arrays import Array
 from lipmodel.features import encoder, patterns
 from lipmodel.models import Weights
 from lipmodel.recording import Recording
-from lipmodel.training.corpus import Clip, at_most, in_parallel
+from lipmodel.training.corpus import CorpusClip, at_most, in_parallel
 from lipmodel.training.sounds import FINE
 
 CLIP_STEPS = 75
 
 
 def fit(
-    recordings: dict[Clip, Recording],
-    labels: dict[Clip, Array],
+    recordings: dict[CorpusClip, Recording],
+    labels: dict[CorpusClip, Array],
     *,
     networks: int,
     updates: int,
@@ -37,7 +37,7 @@ def fit(
     return weights | axes({clip: recordings[clip] for clip in at_most(clips, 12)}, weights)
 
 
-def axes(recordings: dict[Clip, Recording], weights: Weights) -> Weights:
+def axes(recordings: dict[CorpusClip, Recording], weights: Weights) -> Weights:
     """The mean and principal axes of each stream, over the spoken part of the clips."""
     spoken = [r.cut(c.words[0].start, c.words[-1].end).motion for c, r in recordings.items()]
     values = [patterns.streams(motion, weights)[1] for motion in spoken]

@@ -17,11 +17,11 @@ from lipmodel.errors import BadRequest
 from lipmodel.judge.judge import Judge
 from lipmodel.recording import Recording, Utterance
 from lipmodel.training import corpus, published, segmenter, starters
-from lipmodel.training.corpus import Clip
+from lipmodel.training.corpus import CorpusClip
 
 PAIRS, TRAINING_PAIRS = 600, 3000
 CLIPS = 60  # a training speaker
-Recordings = dict[Clip, Recording]
+Recordings = dict[CorpusClip, Recording]
 Row = dict[str, str | float]
 
 
@@ -120,7 +120,7 @@ def evaluate(folder: Path, *, cache: Path, starter_folder: Path | None) -> dict[
     unseen = [clip for clip in corpus.read(folder) if not clip.is_for_training]
     recordings = corpus.recordings([*seen, *unseen], cache)
 
-    def among(clips: list[Clip], collection: str = "grid") -> Recordings:
+    def among(clips: list[CorpusClip], collection: str = "grid") -> Recordings:
         return {c: recordings[c] for c in clips if c in recordings and c.collection == collection}
 
     training = among(seen[::2])

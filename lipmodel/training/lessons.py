@@ -9,13 +9,13 @@ from lipmodel.arrays import resample, steps, unit
 from lipmodel.features import patterns
 from lipmodel.features.motion import Motion
 from lipmodel.judge import evidence
-from lipmodel.judge.comparison import TICKS, Take, ticks_for
+from lipmodel.judge.comparison import TICKS, SpokenPattern, ticks_for
 from lipmodel.models import Weights
 from lipmodel.recording import MARGIN_S
 from lipmodel.speech import segmentation
 from lipmodel.training import synthesis
 from lipmodel.training.svms import Trial
-from lipmodel.training.synthesis import Generator, Manner, Voice
+from lipmodel.training.synthesis import Generator, Manner, SpeakerFootage
 
 WORDS = 12
 TAKES = 5
@@ -31,7 +31,7 @@ Item = tuple[tuple[str, bool], ...]  # GRID words, each perhaps backwards to mak
 class Stage:
     """Speakers whom the encoder has never seen."""
 
-    voices: dict[str, Voice]
+    voices: dict[str, SpeakerFootage]
     encoder: Weights
     segmenter: Weights
 
@@ -41,14 +41,14 @@ class _Person:
         self.name, self._voice, self._stage, self._rng = name, stage.voices[name], stage, rng
         self._in_sentence, self._manner = in_sentence, Manner.drawn(rng)
 
-    def takes(self, item: Item, count: int) -> list[Take]:
+    def takes(self, item: Item, count: int) -> list[SpokenPattern]:
         """Up to `count` takes, no two from the same footage."""
         sources = [self._rng.permutation(len(self._voice.words[text])) for text, _ in item]
         takes = []
         for indices in list(zip(*sources, strict=False))[:count]:
             words = [self._voice.words[text][i] for (text, _), i in zip(item, indices, strict=True)]
             if self._in_sentence:
-                takes.append(Take(words[0].pattern_by(self._stage.encoder), self.name))
+                takes.append(SpokenPattern(words[0].pattern_by(self._stage.encoder), self.name))
                 continue
             parts = [
                 _backwards(word.motion) if backwards else word.motion
@@ -61,30 +61,30 @@ class _Person:
             takes.append(self._take(said[0]))
         return takes
 
-    def not_speech(self, item: Item) -> Take:
+    def not_speech(self, item: Item) -> SpokenPattern:
         if self._rng.random() < 0.3 and len(item) > 1:
             return self.takes(tuple((text, not back) for text, back in item[::-1]), 1)[0]
         return self._take(synthesis.not_speech(self._voice, self._manner, self._rng))
 
-    def _take(self, motion: Motion) -> Take:
+    def _take(self, motion: Motion) -> SpokenPattern:
         found = segmentation.utterances(motion, self._stage.segmenter) or [(0, len(motion))]
         start, stop = found[0][0], found[-1][1]
         first = max(start - steps(MARGIN_S), 0)
         around = motion.at(np.arange(first, min(stop + steps(MARGIN_S), len(motion))))
         pattern = patterns.pattern(around, start - first, stop - first, self._stage.encoder)
-        return Take(pattern, self.name)
+        return SpokenPattern(pattern, self.name)
 
 
 def _backwards(motion: Motion) -> Motion:
     return motion.at(np.arange(len(motion))[::-1])
 
 
-def _near_copy(take: Take, amount: float, rng: Generator) -> Take:
+def _near_copy(take: SpokenPattern, amount: float, rng: Generator) -> SpokenPattern:
     """Closer than GRID's takes ever are. An RBF that never saw such a match would doubt it."""
     features = take.pattern.features
     noise = resample(rng.normal(size=(len(features) // 3 + 2, features.shape[1])), len(features))
     noisy = features + (noise * features.std(axis=0) * amount).astype(np.float32)
-    return Take(replace(take.pattern, features=noisy), take.speaker)
+    return SpokenPattern(replace(take.pattern, features=noisy), take.speaker)
 
 
 def _items(vocabulary: list[str], in_sentence: bool, rng: Generator) -> list[Item]:

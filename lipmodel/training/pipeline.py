@@ -14,9 +14,9 @@ from lipmodel.errors import BadRequest, BrokenInstall
 from lipmodel.models import Weights
 from lipmodel.recording import Recording
 from lipmodel.training import corpus, encoders, lessons, segmenter, sounds, verdicts
-from lipmodel.training.corpus import Clip
+from lipmodel.training.corpus import CorpusClip
 from lipmodel.training.svms import Trial
-from lipmodel.training.synthesis import Voice
+from lipmodel.training.synthesis import SpeakerFootage
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,10 @@ def train(folder: Path, out: Path | None, *, cache: Path, seed: int) -> Path:
 
 
 def fit(
-    recordings: dict[Clip, Recording], labels: dict[Clip, Array], effort: Effort, seed: int
+    recordings: dict[CorpusClip, Recording],
+    labels: dict[CorpusClip, Array],
+    effort: Effort,
+    seed: int,
 ) -> dict[str, Weights]:
     """The segmenter, the encoder and the judge, each by the name of its file."""
     ranked = _ranked_speakers(recordings)
@@ -81,7 +84,7 @@ def fit(
     return fitted
 
 
-def _ranked_speakers(clips: Iterable[Clip]) -> list[str]:
+def _ranked_speakers(clips: Iterable[CorpusClip]) -> list[str]:
     """The speakers, the one with the most clips first."""
     counts = Counter(clip.speaker for clip in clips)
     ranked = sorted(counts, key=lambda name: (-counts[name], name))
@@ -90,10 +93,10 @@ def _ranked_speakers(clips: Iterable[Clip]) -> list[str]:
     return ranked
 
 
-def _voices(recordings: dict[Clip, Recording]) -> dict[str, Voice]:
+def _voices(recordings: dict[CorpusClip, Recording]) -> dict[str, SpeakerFootage]:
     clips = corpus.at_most(recordings, 80)
     return {
-        name: Voice({clip: recordings[clip] for clip in clips if clip.speaker == name})
+        name: SpeakerFootage({clip: recordings[clip] for clip in clips if clip.speaker == name})
         for name in sorted({clip.speaker for clip in clips})
     }
 

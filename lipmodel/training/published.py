@@ -12,7 +12,7 @@ from lipmodel.features import dynamics
 from lipmodel.features.motion import Motion
 from lipmodel.recording import Utterance
 
-REACH = steps(2)  # n = 60 frames, at 30 a second
+PAPER_REACH = steps(2)  # n = 60 frames, at 30 a second
 FRAMES = 12  # that each utterance is normalised to
 DYNAMICS = {"stretch": dynamics.stretch, "point": dynamics.point}
 
@@ -21,7 +21,7 @@ Pair = tuple[Utterance, Utterance]
 
 def s1_window(motion: Motion) -> Array:
     """S1 over 2n + 1 steps (section 2.2)."""
-    return windows(dynamics.s1(motion.shapes), REACH)
+    return windows(dynamics.s1(motion.shapes), PAPER_REACH)
 
 
 class Recogniser:

@@ -11,7 +11,7 @@ from lipmodel.models import Weights
 from lipmodel.recording import Recording
 from lipmodel.speech import segmentation
 from lipmodel.training import synthesis
-from lipmodel.training.corpus import Clip, at_most
+from lipmodel.training.corpus import CorpusClip, at_most
 
 COLLAR_S = 0.2  # lips move before and after the sound, so these edges are neither speech nor rest
 Example = tuple[Motion, float, float]  # with the times at which its speech starts and ends
@@ -24,7 +24,7 @@ def truth(count: int, start: float, end: float) -> tuple[Array, Array]:
     return speaking, speaking | (times < start - COLLAR_S) | (times >= end + COLLAR_S)
 
 
-def sentences(recordings: dict[Clip, Recording]) -> Iterator[Example]:
+def sentences(recordings: dict[CorpusClip, Recording]) -> Iterator[Example]:
     for clip, recording in recordings.items():
         yield recording.motion, clip.words[0].start or 0.0, clip.words[-1].end or 0.0
 
@@ -39,13 +39,13 @@ def fit_on(examples: Iterable[Example], features: Callable[[Motion], Array]) -> 
     return {"weights": svm.coef_[0], "bias": svm.intercept_[0]}
 
 
-def fit(recordings: dict[Clip, Recording], seed: int) -> Weights:
+def fit(recordings: dict[CorpusClip, Recording], seed: int) -> Weights:
     """Learn from GRID's sentences, and from their words said alone, as learners say them."""
     rng = np.random.default_rng(seed)
     recordings = {clip: recordings[clip] for clip in at_most(recordings, 40)}
     examples = list(sentences(recordings))
     for clip, recording in recordings.items():
-        voice = synthesis.Voice({clip: recording})
+        voice = synthesis.SpeakerFootage({clip: recording})
         for _ in range(2):
             first = int(rng.integers(len(clip.words)))
             texts = [word.text for word in clip.words[first : first + rng.integers(1, 4)]]

@@ -10,7 +10,7 @@ import numpy as np
 
 from lipmodel.arrays import RATE, Array
 from lipmodel.features.encoder import LIP_SHAPES
-from lipmodel.training.corpus import Clip, in_parallel
+from lipmodel.training.corpus import CorpusClip, in_parallel
 
 FINE = 4  # labels a step: the aligner works at 100 a second
 Sounds = list[tuple[str, int, int]]  # ARPAbet name, start and length in hundredths of a second
@@ -20,7 +20,7 @@ _GLIDES = {"AY": ("AA", "IH"), "AW": ("AA", "OW"), "EY": ("EH", "IY"), "OW": ("A
 _BRITISH_LETTERS = {"a": "EY", "z": "Z EH D"}
 
 
-def labels(clips: list[Clip], cache_folder: Path) -> dict[Clip, Array]:
+def labels(clips: list[CorpusClip], cache_folder: Path) -> dict[CorpusClip, Array]:
     """The class of LIP_SHAPES at FINE times a step, for each clip whose sound could be aligned."""
     path = cache_folder / "sounds.json"
     known: dict[str, Sounds] = json.loads(path.read_text()) if path.exists() else {}
@@ -51,7 +51,7 @@ def _aligner() -> Any:
     return decoder
 
 
-def _align(clip: Clip) -> Sounds:
+def _align(clip: CorpusClip) -> Sounds:
     with av.open(str(clip.path)) as container:
         if not container.streams.audio:
             return []

@@ -12,12 +12,12 @@ from lipmodel.face import landmarks, pose
 from lipmodel.features import dynamics
 from lipmodel.features.motion import Motion
 from lipmodel.judge import dtw
-from lipmodel.judge.comparison import Comparer, Take
+from lipmodel.judge.comparison import Comparer, SpokenPattern
 from lipmodel.judge.look_alikes import visibility
 from lipmodel.recording import Recording, Utterance
 from lipmodel.track import Track
 from lipmodel.training import synthesis
-from lipmodel.training.corpus import Clip, at_most
+from lipmodel.training.corpus import CorpusClip, at_most
 
 LESSONS = {
     "numbers": ("Numbers", "zero one two three four five six seven eight nine"),
@@ -27,7 +27,7 @@ LESSONS = {
 INDEX = "starters.json"
 OWN_VOICE_FROM = 30  # clips; speakers with fewer are averaged into one voice
 SLOWER = 1.7  # than in GRID's sentences, for a word said alone
-REST_S, AROUND = 0.4, 10  # seconds of rest, and steps of the sentence, either side
+REST_S, SENTENCE_STEPS = 0.4, 10  # seconds of rest, and steps of the sentence, either side
 _SIZE, _PICTURE = 200, (640.0, 480.0)  # pixels of the made-up camera
 
 
@@ -37,8 +37,8 @@ def _average(motions: Sequence[Motion], weights: Array | None = None) -> Motion:
 
 
 def _aligned(takes: Sequence[Utterance]) -> list[Motion]:
-    """Each take warped to the most typical one's time, with AROUND steps of its sentence."""
-    wrapped = [Take(take.pattern, take.speaker) for take in takes]
+    """Each take warped to the most typical one's time, with some of its sentence either side."""
+    wrapped = [SpokenPattern(take.pattern, take.speaker) for take in takes]
     comparer = Comparer(wrapped, wrapped)
     steps = comparer.steps(wrapped)
     typical = steps[np.einsum("ktf,tf->k", steps, steps.mean(axis=0)).argmax()]
@@ -50,7 +50,7 @@ def _aligned(takes: Sequence[Utterance]) -> list[Motion]:
     # From ticks back to even time, at the takes' mean pace.
     elapsed = np.mean([at - at[0] for at in places], axis=0)
     even = np.linspace(0, elapsed[-1], round(elapsed[-1]) + 1)
-    beyond = np.arange(1, AROUND + 1)
+    beyond = np.arange(1, SENTENCE_STEPS + 1)
     return [
         take.recording.motion.at(
             np.concatenate([at[0] - beyond[::-1], np.interp(even, elapsed, at), at[-1] + beyond])
@@ -67,7 +67,7 @@ def _resting(recordings: list[Recording]) -> Motion:
 
 def _alone(sentence: Motion, rest: Motion) -> tuple[Motion, int, int]:
     """The word out of its sentence and slowed, between rests; with its first and last step."""
-    places = np.arange(AROUND, len(sentence) - AROUND)
+    places = np.arange(SENTENCE_STEPS, len(sentence) - SENTENCE_STEPS)
     word = sentence.at(resample(places, round(len(places) * SLOWER)))
     spoken = [synthesis.glide(rest, word, 0.16), word, synthesis.glide(word, rest, 0.24)]
     pause = synthesis.hold(rest, REST_S)
@@ -93,7 +93,7 @@ def _recording(motion: Motion, depths: Array, speaker: str) -> Recording:
     return Recording(track, speaker)
 
 
-def learn(recordings: dict[Clip, Recording]) -> dict[str, list[Utterance]]:
+def learn(recordings: dict[CorpusClip, Recording]) -> dict[str, list[Utterance]]:
     """Each word's takes: first the one to show, then each voice's, alone and as in a sentence."""
     clips = at_most(recordings, 150)
     speakers = [clip.speaker for clip in clips]
@@ -124,7 +124,9 @@ def learn(recordings: dict[Clip, Recording]) -> dict[str, list[Utterance]]:
         for name, motion in by_voice.items():
             takes.append(take(f"voice {names.index(name) + 1}", *_alone(motion, rests[name])))
             in_sentence = f"voice {names.index(name) + 1} in a sentence"
-            takes.append(take(in_sentence, motion, AROUND, len(motion) - AROUND - 1))
+            takes.append(
+                take(in_sentence, motion, SENTENCE_STEPS, len(motion) - SENTENCE_STEPS - 1)
+            )
         learned[text] = takes
     return learned
 

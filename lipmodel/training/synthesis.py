@@ -10,15 +10,15 @@ from lipmodel.arrays import RATE, Array, interpolate, resample, steps
 from lipmodel.features import dynamics
 from lipmodel.features.motion import Motion
 from lipmodel.recording import Recording, Utterance
-from lipmodel.training.corpus import Clip
+from lipmodel.training.corpus import CorpusClip
 
 Generator = np.random.Generator
 
 
-class Voice:
+class SpeakerFootage:
     """One speaker's takes of each word, and their poses."""
 
-    def __init__(self, recordings: dict[Clip, Recording]) -> None:
+    def __init__(self, recordings: dict[CorpusClip, Recording]) -> None:
         self.words: dict[str, list[Utterance]] = defaultdict(list)
         for clip, recording in recordings.items():
             for word in clip.words:
@@ -108,7 +108,12 @@ def phrased(words: list[Motion], manner: Manner, rng: Generator) -> Motion:
 
 
 def said_alone(
-    spoken: Motion, voice: Voice, manner: Manner, rng: Generator, *, rest_s: tuple[float, float]
+    spoken: Motion,
+    voice: SpeakerFootage,
+    manner: Manner,
+    rng: Generator,
+    *,
+    rest_s: tuple[float, float],
 ) -> tuple[Motion, float, float]:
     """`spoken` with rest either side, and the times at which it starts and ends."""
     count = max(round(len(spoken) * manner.slowness * rng.lognormal(0, 0.15)), 4)
@@ -147,7 +152,7 @@ def filmed(motion: Motion, rest: Motion, manner: Manner, rng: Generator) -> Moti
     return Motion(shapes, looks, motion.turnover * size + rng.uniform(0, 0.004 * manner.shakiness))
 
 
-def not_speech(voice: Voice, manner: Manner, rng: Generator) -> Motion:
+def not_speech(voice: SpeakerFootage, manner: Manner, rng: Generator) -> Motion:
     """A yawn, a smile or some chewing."""
     poses = voice.poses(rng)
     rest, kind = poses["rest"], rng.choice(["yawn", "smile", "chew"])

@@ -10,7 +10,7 @@ from lipmodel.errors import BadRequest
 from lipmodel.video import decoding
 
 LONG_SIDE, SHORT_SIDE = 1280, 720
-LEAST_GAP_S = 0.015  # no more than about 60 frames a second are kept
+LEAST_KEPT_GAP_S = 0.015  # no more than about 60 frames a second are kept
 _TICK = Fraction(1, 90_000)
 
 
@@ -32,7 +32,7 @@ def transcode(
         for frame in decoding.frames(source, progress):
             if end is not None and frame.time > end:
                 break
-            if frame.time < origin or frame.time - last < LEAST_GAP_S:
+            if frame.time < origin or frame.time - last < LEAST_KEPT_GAP_S:
                 continue
             if stream is None:
                 stream = output.add_stream("libx264", 30, {"crf": "23", "preset": "veryfast"})

@@ -7,7 +7,7 @@ import numpy as np
 from lipmodel.arrays import Array, runs
 from lipmodel.voice.curves import STEP_S, Curves
 
-MARGIN_S = 0.25  # a voice may start before the lips are seen to move, and outlast them
+VOICE_MARGIN_S = 0.25  # a voice may start before the lips are seen to move, and outlast them
 LEAST_VOICE_S = 0.08
 MUTED_DB = -85.0  # a working microphone hears more than this, even in a quiet room
 NOISY_DB = -38.0  # a room this loud can hide a soft voice
@@ -28,7 +28,7 @@ class Finding(StrEnum):
 def find(curves: Curves, start: float, end: float) -> Finding:
     """What the sound says of an utterance between two times. It needs some rest around it."""
     times = curves.times
-    during = (times >= start - MARGIN_S) & (times <= end + MARGIN_S)
+    during = (times >= start - VOICE_MARGIN_S) & (times <= end + VOICE_MARGIN_S)
     own = curves.loudness[curves.voiced & during]
     others = curves.loudness[_other_voices(curves, start, end)]
     if len(own) * STEP_S >= LEAST_VOICE_S:
@@ -46,12 +46,15 @@ def find(curves: Curves, start: float, end: float) -> Finding:
 def _other_voices(curves: Curves, start: float, end: float) -> Array:
     """The steps with a voice outside the utterance, unless it is likely the speaker's own."""
     times, voiced = curves.times, curves.voiced
-    before, after = voiced & (times < start - MARGIN_S), voiced & (times > end + MARGIN_S)
-    if not before.any() and start >= 2 * MARGIN_S:
+    before, after = (
+        voiced & (times < start - VOICE_MARGIN_S),
+        voiced & (times > end + VOICE_MARGIN_S),
+    )
+    if not before.any() and start >= 2 * VOICE_MARGIN_S:
         return before  # the room was quiet, and a vowel can outlast the lips' movement
     if not voiced[times > end + AFTER_S].any():
         # A word can begin with still lips: this voice runs into the utterance and ends with it.
-        for first, last in runs(voiced, bridge=round(MARGIN_S / STEP_S)):
+        for first, last in runs(voiced, bridge=round(VOICE_MARGIN_S / STEP_S)):
             if last * STEP_S > start:
                 before[first:last] = False
     return before | after

@@ -82,10 +82,8 @@ def _starters():
 
 def _judged(lesson, attempt, word, **known):
     verdict = lipmodel.Judge(lesson, **known).verdict(attempt, word)
-    references = list(lesson[word])
-    references.insert(0, references.pop(verdict.nearest_reference))
     text = word if len(word) > 1 else None
-    hints = lipmodel.hints(attempt, references, outcome=verdict.outcome, text=text, language="en")
+    hints = lipmodel.hints(attempt, lesson[word], verdict, text=text, language="en")
     log_odds = math.log(verdict.probability / (1 - verdict.probability))
     placed = [[str(h.kind), h.position, round(h.reference_start, 3)] for h in hints]
     return [str(verdict.outcome), round(log_odds, 4), verdict.nearest_reference, placed]

@@ -10,7 +10,7 @@ import pytest
 import lipmodel
 from lipmodel import errors, models
 from lipmodel.judge import evidence
-from lipmodel.judge.comparison import Take
+from lipmodel.judge.comparison import SpokenPattern
 from lipmodel.training import corpus, starters
 from tests import faces
 from tests.lipmodel import footage
@@ -85,8 +85,8 @@ def test_approved_takes_do_not_praise_another_word():
 
 @pytest.mark.parametrize(("other", "counted"), [("a", 0), ("b", 1)])
 def test_an_approved_look_alike_is_not_what_other_words_score(other, counted):
-    said, own = (Take(footage.word(name).pattern, "ana") for name in ("a", other))
-    taught = {"bat": [Take(said.pattern, "tess")]}
+    said, own = (SpokenPattern(footage.word(name).pattern, "ana") for name in ("a", other))
+    taught = {"bat": [SpokenPattern(said.pattern, "tess")]}
     found = evidence.gather(said, "bat", taught, {"pat": [own]}, [], models.load("encoder"))
     assert found.values["history"] == pytest.approx(np.log1p(counted))
 

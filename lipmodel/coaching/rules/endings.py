@@ -4,7 +4,7 @@ import numpy as np
 
 from lipmodel.arrays import RATE, runs
 from lipmodel.judge.lips import Lips, distances, within
-from lipmodel.judge.pairing import Finding, Pair
+from lipmodel.judge.pairing import Pair, RuleResult
 from lipmodel.phonetics.pronunciation import CLOSING, HIDDEN, VOWELS
 
 HEADS = (0.45, 0.55, 0.7)  # shares of the reference at which the attempt may have stopped
@@ -17,7 +17,7 @@ NEARLY_CLOSED, MOVEMENT = 0.045, 0.03  # face sizes
 EXTRA_GAIN = 0.06  # for a word; the same movement is a smaller part of a phrase
 
 
-def ending_missing(pair: Pair) -> list[Finding]:
+def ending_missing(pair: Pair) -> list[RuleResult]:
     """The attempt is more like the reference's beginning than like all of it, and no longer."""
     said, shown = pair.said, pair.shown
     if sum(s in VOWELS for s in pair.symbols) == 1 and pair.symbols[-1] in HIDDEN | CLOSING:
@@ -31,7 +31,7 @@ def ending_missing(pair: Pair) -> list[Finding]:
         return []
     strength = (gain + BREVITY_WEIGHT * brevity) / MISSING_GAIN
     missing = (heads[int(np.argmin(parts))].last, shown.last)
-    return [Finding(strength, (said.last - 2, said.last), missing)]
+    return [RuleResult(strength, (said.last - 2, said.last), missing)]
 
 
 def _stops(said: Lips) -> list[float]:
@@ -45,7 +45,7 @@ def _stops(said: Lips) -> list[float]:
     return sorted(end for end in ends if said.first + 2 < end < said.last - 2)[-2:]
 
 
-def extra_movement(pair: Pair) -> list[Finding]:
+def extra_movement(pair: Pair) -> list[RuleResult]:
     """The attempt is more like the reference without its last movement."""
     said, shown = pair.said, pair.shown
     if said.is_excerpt or not (stops := _stops(said)):
@@ -57,4 +57,4 @@ def extra_movement(pair: Pair) -> list[Finding]:
         return []
     strength = (whole - min(shorter)) / (EXTRA_GAIN * min(24 / len(said.places), 1))
     extra = (stops[int(np.argmin(shorter))], said.last)
-    return [Finding(strength, extra, (shown.last - 2, shown.last))]
+    return [RuleResult(strength, extra, (shown.last - 2, shown.last))]

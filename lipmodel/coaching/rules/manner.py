@@ -6,7 +6,7 @@ the limits grow more slowly than the reference's reach does.
 
 from lipmodel.arrays import steps
 from lipmodel.judge.lips import Lips, within
-from lipmodel.judge.pairing import Finding, Pair
+from lipmodel.judge.pairing import Pair, RuleResult
 
 USUAL_REACH = 0.1
 FOLLOWING = 0.7  # the power of the reference's reach that the limits grow by
@@ -28,24 +28,24 @@ def _expected(reach: float) -> float:
     return float(USUAL_REACH * (reach / USUAL_REACH) ** FOLLOWING)
 
 
-def open_wider(pair: Pair) -> list[Finding]:
+def open_wider(pair: Pair) -> list[RuleResult]:
     (gap, _), (usual_gap, where) = _widest(pair.said), _widest(pair.shown)
     if usual_gap < max(OPEN, PLAINLY * gap):
         return []
     strength = TOO_SMALL * _expected(pair.shown.reach) / pair.said.reach
-    return [Finding(strength, pair.word.in_attempt(*where), where)]
+    return [RuleResult(strength, pair.word.in_attempt(*where), where)]
 
 
-def smaller(pair: Pair) -> list[Finding]:
+def smaller(pair: Pair) -> list[RuleResult]:
     said = pair.word.said
     (gap, where), (usual_gap, _) = _widest(said), _widest(pair.shown)
     if gap < PLAINLY * max(usual_gap, OPEN):
         return []
     strength = said.reach / (TOO_LARGE * _expected(pair.shown.reach))
-    return [Finding(strength, where, pair.word.in_reference(*where))]
+    return [RuleResult(strength, where, pair.word.in_reference(*where))]
 
 
-def quicker(pair: Pair) -> list[Finding]:
+def quicker(pair: Pair) -> list[RuleResult]:
     said, shown = pair.word.said, pair.shown
     strength = said.length / (TOO_SLOW * (pair.usual_length + GRACE))
-    return [Finding(strength, (said.first, said.last), (shown.first, shown.last))]
+    return [RuleResult(strength, (said.first, said.last), (shown.first, shown.last))]
