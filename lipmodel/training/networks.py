@@ -58,12 +58,20 @@ class _Network(nn.Module):
     def arrays(self) -> Weights:
         """The weights as `encoder.encode` multiplies them."""
         self.eval()
-        fused = {f"{i}": nn.utils.fuse_conv_bn_eval(*layer) for i, layer in enumerate(self.layers)}
+        fused = {f"{i}": _fused(layer) for i, layer in enumerate(self.layers)}
         weights = {}
         for name, conv in {"in": self.first, **fused, "out": self.last}.items():
             weights[name] = conv.weight.detach().permute(2, 1, 0).flatten(0, 1).numpy()
+            assert conv.bias is not None
             weights[f"{name}+"] = conv.bias.detach()[None].numpy()
         return weights | {name: weights[name][:, :_CLASSES] for name in ("out", "out+")}
+
+
+def _fused(layer: nn.Module) -> nn.Conv1d:
+    """A convolution and its batch normalisation as one convolution."""
+    conv, norm = layer.children()
+    assert isinstance(conv, nn.Conv1d) and isinstance(norm, nn.BatchNorm1d)
+    return nn.utils.fuse_conv_bn_eval(conv, norm)
 
 
 class _Batches:
