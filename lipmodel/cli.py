@@ -127,7 +127,7 @@ def _parser() -> argparse.ArgumentParser:
     compare.add_argument("references", type=Path, nargs="+", metavar="reference")
     train = command("train", _train, "Rebuild the models from a corpus.")
     starters = command("starters", _starters, "Learn the starter lessons from a corpus.")
-    evaluate = command("evaluate", _evaluate, "Measure the papers' methods and ours on a corpus.")
+    evaluate = command("evaluate", _evaluate, "Measure the judge and the papers' methods.")
     for each in (train, starters, evaluate):
         each.add_argument("corpus", type=Path, help="a folder with an index.csv")
         cache = user_cache_path("lipmodel")

@@ -1,4 +1,4 @@
-"""Mazuera and Tian's two tables, for their method and for ours, on a corpus.
+"""What `lipmodel evaluate` prints: the judge's outcomes, and Mazuera and Tian's two tables.
 
 "Dependent" tests on the speakers that were trained on, "independent" on the test speakers.
 """
@@ -16,13 +16,12 @@ from lipmodel.arrays import RATE, Array
 from lipmodel.errors import BadRequest
 from lipmodel.judge.judge import Judge
 from lipmodel.recording import Recording, Utterance
-from lipmodel.training import corpus, published, segmenter, starters
+from lipmodel.training import corpus, outcomes, published, segmenter, starters
 from lipmodel.training.corpus import CorpusClip
+from lipmodel.training.outcomes import Recordings, Row
 
 PAIRS, TRAINING_PAIRS = 600, 3000
 CLIPS = 60  # a training speaker
-Recordings = dict[CorpusClip, Recording]
-Row = dict[str, str | float]
 
 
 def _row(method: str, test: str, truth: Array, found: Array) -> Row:
@@ -117,8 +116,9 @@ def _starters(folder: Path, recordings: Recordings) -> Iterator[Row]:
 
 def evaluate(folder: Path, *, cache: Path, starter_folder: Path | None) -> dict[str, list[Row]]:
     seen = corpus.at_most(corpus.for_training(folder), CLIPS)
-    unseen = [clip for clip in corpus.read(folder) if not clip.is_for_training]
-    recordings = corpus.recordings([*seen, *unseen], cache)
+    judged = list(filter(outcomes.is_used, corpus.read(folder)))
+    unseen = [clip for clip in judged if not clip.is_for_training]
+    recordings = corpus.recordings({*seen, *judged}, cache)
 
     def among(clips: list[CorpusClip], collection: str = "grid") -> Recordings:
         return {c: recordings[c] for c in clips if c in recordings and c.collection == collection}
@@ -128,6 +128,7 @@ def evaluate(folder: Path, *, cache: Path, starter_folder: Path | None) -> dict[
     grid = {test: clips for test, clips in grid.items() if clips}
     others = sorted({clip.collection for clip in unseen} - {"grid"})
     tables = {
+        "outcomes": list(outcomes.table(judged, recordings)),
         "segmentation": list(_segmentation(training, grid)),
         "recognition": list(
             _recognition(training, grid | {f"independent, {n}": among(unseen, n) for n in others})
@@ -139,9 +140,19 @@ def evaluate(folder: Path, *, cache: Path, starter_folder: Path | None) -> dict[
 
 
 def as_text(tables: dict[str, list[Row]]) -> str:
-    line = "{method:24}{test:24}{accuracy:>9}{precision:>11}{recall:>8}".format_map
-    heading = {name: name for name in ("method", "test", "accuracy", "precision", "recall")}
     return "\n\n".join(
-        "\n".join([f"{title.capitalize()}, %", line(heading), *map(line, rows)])
+        "\n".join([f"{title.capitalize()}, %", *_lines(rows)])
         for title, rows in tables.items()
+        if rows
     )
+
+
+def _lines(rows: list[Row]) -> Iterator[str]:
+    """A heading and the rows, with words to the left of their columns and figures to the right."""
+    formats = {
+        name: ("<" if isinstance(value, str) else ">")
+        + str(max(len(name), *(len(str(row[name])) for row in rows)))
+        for name, value in rows[0].items()
+    }
+    for row in [{name: name for name in formats}, *rows]:
+        yield "  ".join(format(row[name], spec) for name, spec in formats.items())

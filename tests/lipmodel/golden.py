@@ -9,18 +9,20 @@ import sys
 from pathlib import Path
 
 import lipmodel
+from lipmodel.features import dynamics
+from lipmodel.models import TRACKING_REVISION
 from lipmodel.training import starters
 from tests import faces
 from tests.lipmodel import footage
 
 FILE = Path(__file__).with_name("golden.json")
-# How far log odds and seconds may differ. The face tracker's arithmetic varies a little between
-# processors, and the starter lessons are already tracked.
-TOLERANCE = {"drawn": 0.1, "starters": 0.005}
+# How far face sizes, log odds and seconds may differ. The face tracker's arithmetic varies a little
+# between processors. The starter lessons are already tracked, so they are held closely.
+TOLERANCE = {"tracks": 0.005, "drawn": 0.1, "starters": 0.005}
 
 
 def results():
-    return {"drawn": _drawn(), "starters": _starters()}
+    return {"tracks": _tracks(), "drawn": _drawn(), "starters": _starters()}
 
 
 def differences(recorded, found):
@@ -39,6 +41,23 @@ def _same(old, new, tolerance):
     if isinstance(old, float) and isinstance(new, float):
         return abs(old - new) <= tolerance
     return old == new
+
+
+def _tracks():
+    """From pictures to tracks, which no trained model of ours touches."""
+    found = {}
+    for name in "ab":
+        recording = footage.word(name).recording
+        curves = {
+            "opening": dynamics.opening(recording.motion.shapes),
+            "width": dynamics.width(recording.motion.shapes),
+            "dark": recording.dark,
+            "turnover": recording.motion.turnover,
+            "looks": recording.motion.looks.mean(axis=1),
+        }
+        for measure, values in curves.items():
+            found[f"{name}: {measure}"] = [round(float(value), 4) for value in values[20:48:4]]
+    return found
 
 
 def _drawn():
@@ -89,19 +108,27 @@ def _judged(lesson, attempt, word, **known):
     return [str(verdict.outcome), round(log_odds, 4), verdict.nearest_reference, placed]
 
 
+def unraised(recorded, found):
+    """The revision that should have been raised for these results and was not, if any."""
+    changed = differences(recorded, found)
+    is_tracking = any(line.startswith("tracks") for line in changed)
+    if is_tracking and recorded["tracking"] == TRACKING_REVISION:
+        return "TRACKING_REVISION"
+    return "REVISION" if changed and recorded["version"] == lipmodel.MODEL_VERSION else None
+
+
 def record():
     found = results()
-    if FILE.exists():
-        recorded = json.loads(FILE.read_text())
-        if recorded["version"] == lipmodel.MODEL_VERSION and differences(recorded, found):
-            sys.exit("Results changed. First raise REVISION in lipmodel/models/__init__.py.")
+    if revision := unraised(json.loads(FILE.read_text()), found):
+        sys.exit(f"Results changed. First raise {revision} in lipmodel/models/__init__.py.")
     groups = [
         f'"{group}": {{\n'
         + ",\n".join(f'  "{k}": {json.dumps(v)}' for k, v in rows.items())
         + "\n}"
         for group, rows in found.items()
     ]
-    FILE.write_text(f'{{"version": "{lipmodel.MODEL_VERSION}",\n' + ",\n".join(groups) + "}\n")
+    head = f'"version": "{lipmodel.MODEL_VERSION}", "tracking": {TRACKING_REVISION}'
+    FILE.write_text("{" + ",\n".join([head, *groups]) + "}\n")
 
 
 if __name__ == "__main__":

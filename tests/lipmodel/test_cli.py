@@ -6,6 +6,7 @@ import cv2
 import pytest
 
 from lipmodel.cli import main
+from lipmodel.training import evaluation
 from tests import faces
 
 
@@ -62,7 +63,7 @@ def test_a_bad_corpus_is_named(command, index, cause, tmp_path, capsys):
     assert cause in capsys.readouterr().err
 
 
-def test_evaluate_reports_both_tables_for_both_methods(tmp_path, capsys):
+def test_evaluate_reports_the_outcomes_and_the_papers_tables(tmp_path, capsys):
     header, *rows = faces.corpus("index.csv").read_text().splitlines()
     speakers = ("s2", "s4", "s5", "s30")
     kept = [[row for row in rows if row.startswith(f"grid,{s},")][: 6 * 4] for s in speakers]
@@ -70,6 +71,13 @@ def test_evaluate_reports_both_tables_for_both_methods(tmp_path, capsys):
     (tmp_path / "grid").symlink_to(faces.corpus("grid"))
     assert main(["evaluate", str(tmp_path), "--cache", str(tmp_path / "cache"), "--json"]) == 0
     tables = json.loads(capsys.readouterr().out)
+    assert "right praised" in evaluation.as_text(tables).splitlines()[1]
+    one_take, lesson = tables.pop("outcomes")
+    assert lesson["trials"] == 2 * one_take["trials"]
+    for row in (one_take, lesson):
+        right = [row[f"right {name}"] for name in ("praised", "unsure", "failed")]
+        assert sum(right) == pytest.approx(100, abs=0.2)
+        assert row["right praised"] > row["wrong praised"]
     assert [len(tables[name]) for name in ("segmentation", "recognition")] == [4, 6]
     for rows in tables.values():
         *published, ours = (row["accuracy"] for row in rows if row["test"] == "independent")

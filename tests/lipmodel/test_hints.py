@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lipmodel
-from lipmodel import HintKind
+from lipmodel import HintKind, Outcome, Verdict
 from tests import faces
 
 seeded = settings(max_examples=40, derandomize=True, deadline=None)
@@ -136,6 +136,22 @@ def test_there_is_no_correction_where_the_face_was_lost(lost_s):
     lost = replace(track, seen=np.abs(track.times - CLOSURE_S) > lost_s / 2)
     attempt = lipmodel.Recording(lost).cut(take.start, take.end)
     assert lipmodel.hints(attempt, [said("mama")], outcome="unsure") == []
+
+
+def test_a_verdict_says_which_reference_the_times_are_in():
+    takes = [said("mama"), said("mama"), said("breath, mama")]
+    early, late = (
+        lipmodel.hints(said("unclosed"), takes, Verdict(Outcome.NO_MATCH, 0.1, nearest))[0]
+        for nearest in (0, 2)
+    )
+    assert late.reference_start - early.reference_start == pytest.approx(BREATH[-1][0], abs=0.3)
+    assert lipmodel.hints(said("unclosed"), takes, Verdict(Outcome.MATCH, 0.9, 0)) == []
+
+
+@pytest.mark.parametrize("verdict", [None, Verdict(Outcome.NO_MATCH, 0.1, nearest_reference=1)])
+def test_hints_need_a_verdict_on_these_references(verdict):
+    with pytest.raises(lipmodel.LipModelError, match="Hints need"):
+        lipmodel.hints(said("mama"), [said("mama")], verdict)
 
 
 def test_hints_need_a_reference():
