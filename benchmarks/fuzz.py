@@ -26,6 +26,7 @@ with atheris.instrument_imports(include=["tutor"]):
     django.setup()
     from tutor.accounts import rosters
     from tutor.curriculum.sharing import archives, contents, manifest
+    from tutor.practice.attempts.refusals import Refusal
     from tutor.practice.live import protocol
 
 ID = "0" * 32
@@ -36,7 +37,7 @@ LESSON = {"format": manifest.FORMAT, "version": 1, "title": "T", "language": "en
 
 def message(data: bytes) -> None:
     for raw in (data, data.decode(errors="replace")):
-        with suppress(protocol.Refusal):
+        with suppress(Refusal):
             assert isinstance(protocol.parse(raw), protocol.Begin | protocol.End | protocol.Part)
 
 

@@ -1,12 +1,15 @@
+import asyncio
 import json
+import os
 import uuid
-from unittest.mock import AsyncMock
+from contextlib import aclosing
 
 import cv2
 import pytest
 from asgiref.sync import async_to_sync
 from asgiref.testing import ApplicationCommunicator
 from django.core.files import File
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.urls import reverse
 from hypothesis import given, settings
@@ -14,12 +17,17 @@ from hypothesis import strategies as st
 
 import lipmodel
 from tests import faces
+from tutor.analysis.jobs import live
+from tutor.analysis.pool.workers import Worker
 from tutor.asgi import application
 from tutor.curriculum import authoring
+from tutor.media import files
 from tutor.practice import tasks
-from tutor.practice.attempts import log
-from tutor.practice.live import incoming, judging, protocol
-from tutor.practice.live.incoming import IncomingFile, IncomingPictures
+from tutor.practice.attempts import judging, log, submissions
+from tutor.practice.attempts.refusals import Refusal
+from tutor.practice.live import protocol, turns
+from tutor.practice.live.incoming import Abandoned, IncomingFile
+from tutor.practice.live.live_take import IncomingPictures
 from tutor.practice.live.protocol import Kind
 from tutor.practice.models import Attempt
 
@@ -121,8 +129,8 @@ def test_a_live_take_is_logged_without_the_wait_before_it(client, learner, mama,
     assert bool(replay["attempt"]["video"]) == keeps_video and replay["attempt"]["shapes"]
 
 
-class Killed(Exception):
-    pass
+def submitted(learner, begin):
+    return submissions.accept(learner, key=begin.key, reference_id=begin.reference_id)
 
 
 @pytest.mark.parametrize("is_live", [True, False])
@@ -131,21 +139,19 @@ def test_a_kill_just_after_the_verdict_leaves_the_video(learner, mama, footage, 
     messages = live_take(mama, frames) if is_live else take(mama, footage("a.mp4").read_bytes())
     begin, *parts = map(protocol.parse, messages)
 
-    async def die_at_the_verdict(message):
-        if json.loads(message)["type"] == "verdict":
-            raise Killed
-
     @async_to_sync
-    async def settle(draft):
-        arriving = (IncomingPictures if is_live else IncomingFile)(tmp_path)
+    async def stop_at_the_verdict(submission):
+        arriving = (IncomingPictures if is_live else IncomingFile)(tmp_path, keeps_sound=False)
         for piece in parts:
             if isinstance(piece, protocol.Part):
                 await arriving.add(piece)
-        arriving.end()
-        await judging.settle(draft, arriving, die_at_the_verdict)
+        arriving.arrival.complete()
+        async with aclosing(judging.judge_and_log(submission, arriving)) as news:
+            while not isinstance(await anext(news), judging.Logged):
+                pass
 
-    with pytest.raises(Killed):
-        settle(judging.draft_attempt(learner, begin))
+    stop_at_the_verdict(submitted(learner, begin))
+    assert Attempt.objects.get().upload
     tasks.resume()
     attempt = Attempt.objects.get()
     assert attempt.video.size and attempt.video_expires_at and not attempt.upload
@@ -156,9 +162,9 @@ def stored(monkeypatch):
     """The name of each video that is stored."""
     names, store = [], log.store_video
 
-    def watched(draft, file):
-        store(draft, file)
-        names.append(draft.upload.name)
+    def watched(file):
+        names.append(store(file))
+        return names[-1]
 
     monkeypatch.setattr(log, "store_video", watched)
     return names
@@ -167,13 +173,13 @@ def stored(monkeypatch):
 @pytest.fixture
 def in_step(monkeypatch):
     """The worker gets each picture by itself, as it does when it keeps up with the camera."""
-    monkeypatch.setattr(incoming, "BATCH", 1)
+    monkeypatch.setattr("tutor.practice.live.live_take.PICTURES_A_CALL", 1)
 
 
 def test_a_take_judged_early_gets_the_same_verdict(client, learner, mama, stored, monkeypatch):
     client.force_login(learner)
     for batch in (1, 1000):
-        monkeypatch.setattr(incoming, "BATCH", batch)
+        monkeypatch.setattr("tutor.practice.live.live_take.PICTURES_A_CALL", batch)
         exchange(client, live_take(mama, faces.talking("a") + faces.still(1)))
     early, late = Attempt.objects.order_by("created_at")
     assert early.outcome == late.outcome == "match" and len(stored) == 2
@@ -194,16 +200,12 @@ def test_a_take_that_goes_on_is_judged_and_stored_whole(client, learner, mama, s
 def test_a_take_left_while_closing_leaves_nothing(learner, mama, stored, in_step, tmp_path):
     begin, *parts = map(protocol.parse, live_take(mama, faces.said_with_a_pause()[:60]))
 
-    @async_to_sync
-    async def settle(draft):
-        arriving = IncomingPictures(tmp_path)
-        for picture in parts:
-            await arriving.add(picture)
-        arriving.abandon()
-        await judging.settle(draft, arriving, AsyncMock())
-
-    with pytest.raises(incoming.Abandoned):
-        settle(judging.draft_attempt(learner, begin))
+    arriving = IncomingPictures(tmp_path, keeps_sound=False)
+    for picture in parts:
+        async_to_sync(arriving.add)(picture)
+    arriving.arrival.abandon()
+    with pytest.raises(Abandoned):
+        judging.logged_attempt(submitted(learner, begin), arriving)
     [name] = stored
     assert not default_storage.exists(name) and not Attempt.objects.exists()
 
@@ -213,6 +215,66 @@ def test_a_take_with_no_verdict_leaves_no_file(client, learner, mama, stored):
     assert exchange(client, take(mama, b"no video"))["outcome"] == "unusable"
     [name] = stored
     assert not default_storage.exists(name) and not Attempt.objects.get().upload
+
+
+def test_a_full_server_says_so_and_then_judges_the_take(client, learner, mama, monkeypatch):
+    monkeypatch.setattr(turns, "_places", lambda: places)
+    places = asyncio.Semaphore(0)
+    begin, *parts = map(protocol.parse, live_take(mama, faces.talking("a") + faces.still(1)))
+
+    @async_to_sync
+    async def phases(submission, folder):
+        arriving, told = IncomingPictures(folder, keeps_sound=False), []
+        for picture in parts:
+            await arriving.add(picture)
+        async for item in judging.judge_and_log(submission, arriving):
+            told.append(item)
+            if told == ["queued", "queued"]:  # at once, and again as a reminder
+                places.release()
+        return told
+
+    with files.scratch_folder() as folder:
+        told = phases(submitted(learner, begin), folder)
+    assert told[:2] == ["queued", "queued"] and told.index("open") < told.index("ended")
+    assert told[-1].attempt.outcome == "match" and not places.locked()
+
+
+def test_a_live_take_whose_worker_dies_is_refused_and_not_logged(
+    client, learner, mama, monkeypatch
+):
+    submit = Worker.submit
+
+    def dying(worker, job, *args, **options):
+        call = (os._exit, 1) if job is live.feed else (job, *args)
+        return submit(worker, *call, **options)
+
+    monkeypatch.setattr(Worker, "submit", dying)
+    client.force_login(learner)
+    assert exchange(client, live_take(mama, faces.still(1)))["code"] == "server_error"
+    assert not Attempt.objects.exists()
+
+
+def test_a_collected_take_is_logged_like_one_from_the_socket(
+    client, instructor, learner, mama, footage, stored
+):
+    video = footage("a.mp4").read_bytes()
+    client.force_login(learner)
+    exchange(client, take(mama, video))
+    client.force_login(instructor)
+
+    def collect(key, content):
+        form = {"key": key, "reference": mama.pk, "video": ContentFile(content, "take.mp4")}
+        return client.post(reverse("practice:collected", args=[learner.pk]), form).status_code
+
+    key = uuid.uuid4()
+    assert [collect(key, video), collect(key, video)] == [200, 200]
+    sent, collected = Attempt.objects.order_by("created_at")
+    assert collected.outcome == sent.outcome == "match"
+    assert collected.probability == pytest.approx(sent.probability, abs=0.05)
+    assert collected.video.size and collected.video_expires_at and collected.track.end
+    assert collect(uuid.uuid4(), b"no video") == 422
+    assert Attempt.objects.latest("created_at").outcome == "unusable"
+    assert not any(map(default_storage.exists, stored))
 
 
 def test_a_glance_gets_advice_and_is_not_stored(client, learner):
@@ -241,5 +303,5 @@ commands = st.fixed_dictionaries(
 def test_any_message_is_read_or_refused(message):
     try:
         assert isinstance(protocol.parse(message), protocol.Begin | protocol.End | protocol.Part)
-    except protocol.Refusal as refusal:
+    except Refusal as refusal:
         assert refusal.code == "bad_message"

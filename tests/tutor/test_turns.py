@@ -9,7 +9,7 @@ from django.core.files import File
 
 from tutor.analysis.jobs import clip_cache, live
 from tutor.curriculum import authoring, takes
-from tutor.practice.attempts import evidence
+from tutor.practice.attempts import briefings
 from tutor.practice.live import turns
 
 
@@ -21,14 +21,14 @@ def one_place(settings):
     turns._places.cache_clear()
 
 
-def test_learners_are_told_to_wait_and_keep_their_order(one_place):
+def test_learners_who_must_wait_keep_their_order(one_place):
     events, told = [], set()
 
     async def practise(name, may_finish):
-        async def announce(phase):
-            told.add((name, phase))
-
-        async with turns.turn(announce):
+        if turns.are_all_taken():
+            told.add((name, "queued"))
+        with turns.turn() as granted:
+            await granted
             events.append(f"{name} starts")
             await may_finish.wait()
             events.append(f"{name} ends")
@@ -54,13 +54,10 @@ def test_learners_are_told_to_wait_and_keep_their_order(one_place):
 def test_a_stalled_take_does_not_keep_its_place(one_place, monkeypatch):
     monkeypatch.setattr(turns, "LONGEST_TURN_SECONDS", 0)
 
-    async def announce(phase):
-        pass
-
     @async_to_sync
     async def second_gets_in():
-        async with asyncio.timeout(60), turns.turn(announce), turns.turn(announce):
-            pass
+        with turns.turn() as first, turns.turn() as second:
+            await asyncio.wait_for(asyncio.gather(first, second), 60)
         await turns._places().acquire()
 
     second_gets_in()
@@ -73,14 +70,14 @@ def test_a_lesson_is_read_and_sent_once_until_it_changes(learner, instructor, le
         word = authoring.add_reference(
             lesson, text="mama", video=File(video), speaker_name="Tess", author=instructor
         ).word
-    first = evidence.gather(learner, word)
-    assert evidence.gather(learner, word).references is first.references
+    first = briefings.gather(learner, word)
+    assert briefings.gather(learner, word).references is first.references
     bare = replace(first, references={})
     assert [live.begin("take", sent) for sent in (bare, first, bare)] == [False, True, True]
     prepared = clip_cache.utterance(first.references["mama"][0])
 
     takes.add(word.references.get(), 0.1, 0.9)
-    second = evidence.gather(learner, word)
+    second = briefings.gather(learner, word)
     assert len(second.references["mama"]) == 2
     assert not live.begin("take", replace(second, references={}))
     assert live.begin("take", second)

@@ -15,10 +15,10 @@ from huey.contrib.djhuey import HUEY
 
 from tests import faces
 from tests.tutor.test_socket import exchange, take
-from tutor import analysis
 from tutor import tasks as all_tasks
 from tutor.accounts.models import User
 from tutor.analysis.jobs import references
+from tutor.analysis.pool.workers import Pool
 from tutor.curriculum import authoring, takes, tasks
 from tutor.curriculum.models import Reference, Take
 from tutor.practice.attempts import retention
@@ -101,15 +101,13 @@ def test_a_new_model_recomputes_from_tracks_with_no_video(
 def test_an_upload_outlives_its_worker_unless_it_kills_every_one(
     upload, monkeypatch, deaths, status
 ):
-    prepare, left = tasks._prepare, [deaths]
+    submit, left = Pool.submit, [deaths]
 
-    def dying(reference):
+    def dying(pool, *call, timeout):
         left[0] -= 1
-        if left[0] >= 0:
-            analysis.background_pool().run(os._exit, 1, timeout=300)
-        return prepare(reference)
+        return submit(pool, *((os._exit, 1) if left[0] >= 0 else call), timeout=timeout)
 
-    monkeypatch.setattr(tasks, "_prepare", dying)
+    monkeypatch.setattr(Pool, "submit", dying)
     reference = upload()
     assert (reference.status, bool(reference.advice)) == (status, status == "failed")
     assert upload().status == "ready"

@@ -18,7 +18,8 @@ from tutor.asgi import application
 from tutor.curriculum import authoring
 from tutor.media import files
 from tutor.practice import tasks
-from tutor.practice.live import incoming, protocol
+from tutor.practice.live import protocol
+from tutor.practice.live.live_take import LONGEST_TAKE_SECONDS, IncomingPictures
 from tutor.practice.live.protocol import Kind
 from tutor.practice.models import Attempt
 
@@ -137,7 +138,7 @@ def test_a_failure_with_the_sound_costs_neither_verdict_nor_video(
     async def fail(*_):
         raise RuntimeError
 
-    monkeypatch.setattr(incoming.IncomingPictures, "listen", fail)
+    monkeypatch.setattr(IncomingPictures, "listen", fail)
     assert replies(client, spoken_take(mama, voices.mama()))["voice"]["voice"] == "not_checked"
     attempt = Attempt.objects.get()
     assert attempt.outcome == "match" and sound_of(attempt.video) is None
@@ -169,7 +170,7 @@ def test_a_learner_who_keeps_no_video_keeps_no_sound(client, heard_learner, mama
 
 
 def test_too_much_sound_is_refused(client, heard_learner, mama):
-    late = part(Kind.SOUND, incoming.MOST_SECONDS + 1, b"\0\0")
+    late = part(Kind.SOUND, LONGEST_TAKE_SECONDS + 1, b"\0\0")
     assert replies(client, [*live_take(mama, []), late])["refusal"]["code"] == "over_limit"
 
 

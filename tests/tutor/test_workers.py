@@ -18,9 +18,13 @@ def test_a_crash_or_a_hang_costs_one_call(request, function, argument, timeout, 
     pool = Pool(1)
     request.addfinalizer(pool.stop)
     with pytest.raises(Unusable) as failure:
-        pool.run(function, argument, timeout=timeout)
+        pool.submit(function, argument, timeout=timeout).result()
     assert failure.value.code == code
-    assert pool.run(os.getpid, timeout=60) == pool.run(os.getpid, timeout=60) != os.getpid()
+    assert (
+        pool.submit(os.getpid, timeout=60).result()
+        == pool.submit(os.getpid, timeout=60).result()
+        != os.getpid()
+    )
 
 
 def test_the_call_that_has_waited_longest_goes_first(request, tmp_path):
@@ -39,13 +43,13 @@ def test_a_background_worker_yields_the_cores_and_exits_when_idle(request, monke
     monkeypatch.setattr(workers, "IDLE_SECONDS", 0.5)
     pool = Pool(1, in_background=True)
     request.addfinalizer(pool.stop)
-    assert pool.run(os.nice, 0, timeout=60) == min(os.nice(0) + 10, 19)
-    pid = pool.run(os.getpid, timeout=60)
+    assert pool.submit(os.nice, 0, timeout=60).result() == min(os.nice(0) + 10, 19)
+    pid = pool.submit(os.getpid, timeout=60).result()
     for _ in range(600):
         if psutil.pid_exists(pid):
             time.sleep(0.1)
     assert not psutil.pid_exists(pid)
-    assert pool.run(abs, -1, timeout=60) == 1
+    assert pool.submit(abs, -1, timeout=60).result() == 1
 
 
 @pytest.mark.parametrize(("function", "argument"), [(time.sleep, 600), (sum, range(10**13))])
@@ -53,5 +57,5 @@ def test_a_background_call_that_is_stuck_or_spins_is_stopped(request, function, 
     pool = Pool(1, in_background=True)
     request.addfinalizer(pool.stop)
     with pytest.raises(Unusable) as failure:
-        pool.run(function, argument, timeout=0.1)
+        pool.submit(function, argument, timeout=0.1).result()
     assert failure.value.code == "too_slow"

@@ -1,22 +1,5 @@
-"""The app's one bridge to lipmodel. Its work runs in worker processes that never load Django."""
+"""The app's one bridge to lipmodel. `api` is the only door to the worker processes."""
 
-from functools import cache
+from tutor.analysis.results import Briefing, Clip, Judged, Unusable
 
-from django.conf import settings
-
-from tutor.analysis.pool.workers import Pool
-from tutor.analysis.results import Clip, Evidence, Judged, Unusable
-
-__all__ = ["Clip", "Evidence", "Judged", "Unusable", "background_pool", "live_pool"]
-
-
-@cache
-def live_pool() -> Pool:
-    """The web process's workers, for attempts that someone is waiting on."""
-    return Pool(settings.ANALYSIS_WORKERS)
-
-
-@cache
-def background_pool() -> Pool:
-    """A worker for uploads and conversions, so that they never hold up an attempt."""
-    return Pool(1, in_background=True)
+__all__ = ["Briefing", "Clip", "Judged", "Unusable"]

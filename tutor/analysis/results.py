@@ -1,9 +1,12 @@
 """What passes between the app and its workers."""
 
 from dataclasses import dataclass
-from typing import Any
+from enum import StrEnum
+from typing import Any, Self
 
 StoredCurves = dict[str, Any]  # a voice's loudness and pitch, as JSON
+Pictures = list[tuple[float, bytes]]  # a live take's JPEGs, each with its capture time
+Pieces = list[tuple[float, bytes]]  # its sound in 16-bit samples, each with its capture time
 
 
 class Unusable(Exception):
@@ -27,16 +30,21 @@ class Clip:
     end: float
     speaker: str
 
+    @classmethod
+    def of(cls, track: bytes | memoryview, start: float, end: float, *, speaker: object) -> Self:
+        """From stored values. `speaker` is any id that all of one person's clips share."""
+        return cls(bytes(track), start, end, str(speaker))
+
 
 @dataclass(frozen=True)
-class Evidence:
+class Briefing:
     """All that the judge is told, apart from the attempt. Words are keyed by their text."""
 
     word: str
     speaker: str
-    references: dict[str, list[Clip]]
-    approved: dict[str, list[Clip]]
-    history: list[Clip]
+    references: dict[str, list[Clip]]  # the whole lesson's
+    approved: dict[str, list[Clip]]  # the learner's own takes that an instructor ruled right
+    history: list[Clip]  # the learner's latest attempts, of any word
     language: str = ""
     lesson_version: str = ""  # changes whenever `references` does
 
@@ -54,6 +62,8 @@ class Hinted:
 
 @dataclass(frozen=True)
 class Judged:
+    """A verdict and its hints, with the lip track and the utterance's times in it."""
+
     outcome: str
     probability: float
     track: bytes
@@ -71,3 +81,45 @@ class Listened:
 
     finding: str
     curves: StoredCurves
+
+
+class Phase(StrEnum):
+    """The states of a live take, in order. The page is told of each change."""
+
+    QUEUED = "queued"  # the server is busy; this may also be said between any two later phases
+    OPEN = "open"  # a worker is ready, and filming may start
+    WAITING = "waiting"  # pictures are arriving, and the lips have not yet rested
+    READY = "ready"  # the lips are at rest, so the word may begin
+    SPEAKING = "speaking"
+    ENDED = "ended"
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Where a live take stands. Times are capture times."""
+
+    phase: Phase = Phase.WAITING
+    kept: tuple[float, float] = (0.0, 0.0)  # the first and last pictures of its recording
+    latest: float = 0.0  # the last picture that the worker looked at
+    is_closing: bool = False  # the recording is whole, unless the lips move again
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A reference, ready to store. `opening` is the curve on its timeline, from 0 to 100."""
+
+    track: bytes
+    duration: float
+    takes: list[tuple[float, float]]
+    opening: list[int]
+    model_version: str
+    voice: StoredCurves | None = None
+
+
+@dataclass(frozen=True)
+class Checked:
+    """One word of a lesson. `warnings` has a list of codes for each of its takes."""
+
+    warnings: list[list[str]]
+    look_alikes: list[str]
+    visibility: float

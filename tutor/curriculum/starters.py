@@ -10,9 +10,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from tutor import analysis
-from tutor.analysis import Clip
-from tutor.analysis.jobs import references, verdicts
+from tutor.analysis import Clip, api
 from tutor.curriculum.models import Lesson, Reference, Speaker, Take, Word
 
 Entry = dict[str, Any]
@@ -31,21 +29,14 @@ def load(folder: Path | None = None) -> None:
 
 def _load_lesson(entry: Entry, folder: Path, *, language: str, position: int) -> None:
     clips = {
-        word["text"]: [
-            Clip((folder / take["track"]).read_bytes(), take["start"], take["end"], take["speaker"])
-            for take in word["takes"]
-        ]
-        for word in entry["words"]
+        word["text"]: [_clip(take, folder) for take in word["takes"]] for word in entry["words"]
     }
     ids = {text: _reference_ids(entry["key"], text, takes) for text, takes in clips.items()}
     wanted = {reference_id for word_ids in ids.values() for reference_id in word_ids}
     stored = Reference.objects.active().filter(word__lesson__starter_key=entry["key"])
-    version = references.model_version()  # a new model may find other look-alikes
+    version = api.model_version()  # a new model may find other look-alikes
     changed = set(stored.values_list("pk", "model_version")) != {(pk, version) for pk in wanted}
-    timeout = settings.REFERENCE_TIMEOUT_SECONDS
-    alike = (
-        analysis.live_pool().run(verdicts.look_alikes, clips, timeout=timeout) if changed else {}
-    )
+    alike = api.starter_look_alikes(clips) if changed else {}
     with transaction.atomic():
         fields = {"title": entry["title"], "language": language, "position": position}
         lesson, _ = Lesson.objects.update_or_create(
@@ -59,6 +50,11 @@ def _load_lesson(entry: Entry, folder: Path, *, language: str, position: int) ->
                 for reference_id, clip in zip(ids[text], clips[text], strict=True):
                     _load_reference(reference_id, word, clip)
             stored.update(model_version=version)
+
+
+def _clip(take: Entry, folder: Path) -> Clip:
+    track = (folder / take["track"]).read_bytes()
+    return Clip.of(track, take["start"], take["end"], speaker=take["speaker"])
 
 
 def _reference_ids(key: str, text: str, clips: list[Clip]) -> list[uuid.UUID]:

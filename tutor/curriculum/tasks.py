@@ -1,11 +1,9 @@
 """Background jobs on lessons. Each may safely run twice."""
 
 import logging
-from concurrent import futures
 from functools import partial
 from uuid import UUID
 
-from django.conf import settings
 from django.core.files import File
 from django.db import transaction
 from django.db.models import QuerySet
@@ -14,15 +12,13 @@ from huey.api import TaskWrapper
 from huey.contrib.djhuey import db_task
 
 from tutor import analysis
-from tutor.analysis.jobs import references, verdicts
-from tutor.analysis.pool.retries import despite_kills
+from tutor.analysis import api
+from tutor.analysis.results import Prepared
 from tutor.curriculum import checking
 from tutor.curriculum.models import Lesson, Reference, Take, Word
 from tutor.media import files, space
 
 logger = logging.getLogger(__name__)
-
-PROGRESS_EVERY_SECONDS = 0.7
 
 
 def resume() -> None:
@@ -61,7 +57,7 @@ def check_lesson(lesson_id: UUID) -> None:
     if lesson is None or _pending().filter(word__lesson=lesson).exists():
         return
     try:
-        despite_kills(partial(checking.check, lesson))
+        checking.check(lesson)
     except Exception:
         logger.exception("Could not compare the takes of lesson %s", lesson_id)
     unchanged = Lesson.objects.filter(pk=lesson_id, unchecked_since=lesson.unchecked_since)
@@ -75,7 +71,7 @@ def process_reference(reference_id: UUID) -> None:
     if reference is None:
         return
     try:
-        _finish(reference, despite_kills(partial(_prepare, reference)))
+        _finish(reference, _prepare(reference))
     except analysis.Unusable as error:
         _fail(reference, error.code)
     except Exception as error:
@@ -92,9 +88,8 @@ def process_sign_clip(word_id: UUID) -> None:
     made, problem = Word(), ""
     try:
         with files.local_copy(word.sign_upload) as source:
-            copy, timeout = source.with_name("copy.mp4"), settings.REFERENCE_TIMEOUT_SECONDS
-            pool = analysis.background_pool()
-            despite_kills(lambda: pool.run(verdicts.transcode, source, copy, timeout=timeout))
+            copy = source.with_name("copy.mp4")
+            api.transcode_sign_clip(source, copy)
             with copy.open("rb") as stream:
                 made.sign_clip.save(copy.name, File(stream), save=False)
     except analysis.Unusable as error:
@@ -116,24 +111,19 @@ def _pending() -> QuerySet[Reference]:
     return Reference.objects.filter(status=Reference.Status.PENDING)
 
 
-def _prepare(reference: Reference) -> references.Prepared:
-    pool, timeout = analysis.background_pool(), settings.REFERENCE_TIMEOUT_SECONDS
+def _prepare(reference: Reference) -> Prepared:
     if not reference.upload:  # a lesson file may hold a track with no video
-        return pool.run(references.prepare_track, bytes(reference.track), timeout=timeout)
-    with files.local_copy(reference.upload) as source, pool.lease() as worker:
-        copy, progress = source.with_name("copy.mp4"), source.with_name("progress")
-        progress.touch()
-        call = worker.submit(references.prepare_video, source, copy, progress, timeout=timeout)
-        while futures.wait([call], PROGRESS_EVERY_SECONDS).not_done:
-            _pending().filter(pk=reference.pk).update(progress=progress.stat().st_size / 100)
-        prepared = call.result()
+        return api.prepare_track(bytes(reference.track))
+    with files.local_copy(reference.upload) as source:
+        copy, row = source.with_name("copy.mp4"), _pending().filter(pk=reference.pk)
+        prepared = api.prepare_video(source, copy, lambda share: row.update(progress=share))
         with copy.open("rb") as stream:
             reference.video.save(copy.name, File(stream), save=False)
     return prepared
 
 
 @transaction.atomic
-def _finish(reference: Reference, prepared: references.Prepared) -> None:
+def _finish(reference: Reference, prepared: Prepared) -> None:
     finished = _settle(
         reference,
         status=Reference.Status.READY,

@@ -3,15 +3,13 @@
 import logging
 from uuid import UUID
 
-from django.conf import settings
 from django.core.files import File
 from django.db import transaction
 from huey import crontab
 from huey.contrib.djhuey import db_periodic_task, db_task
 
 from tutor import analysis
-from tutor.analysis.jobs import packed, verdicts, voice
-from tutor.analysis.pool.retries import despite_kills
+from tutor.analysis import api
 from tutor.media import files, space
 from tutor.practice.attempts import retention
 from tutor.practice.models import Attempt, Voice
@@ -35,19 +33,12 @@ def make_replay(attempt_id: UUID) -> None:
     if attempt is None:
         return
     # A file may bring sound though the microphone is off. Only sound that was checked is kept.
-    transcode = (
-        verdicts.transcode if attempt.voice == Voice.NOT_CHECKED else voice.transcode_with_sound
-    )
-    space.require(3 * attempt.upload.size)
-    with files.local_copy(attempt.upload) as stored:
-        source, copy = stored, stored.with_name("copy.mp4")
+    with_sound = attempt.voice != Voice.NOT_CHECKED
+    space.require(3 * attempt.upload.size)  # a local copy, an unpacked one, and the result
+    with files.local_copy(attempt.upload) as source:
+        copy, name = source.with_name("copy.mp4"), str(attempt.upload.name)
         try:
-            timeout = settings.ATTEMPT_TIMEOUT_SECONDS
-            pool = analysis.background_pool()
-            if str(attempt.upload.name).endswith(packed.SUFFIX):
-                source = stored.with_name("unpacked")
-                despite_kills(lambda: pool.run(packed.to_video, stored, source, timeout=timeout))
-            despite_kills(lambda: pool.run(transcode, source, copy, timeout=timeout))
+            api.transcode_attempt(source, copy, stored_as=name, with_sound=with_sound)
         except analysis.Unusable as error:
             logger.warning("Attempt %s is replayed as drawn lips: %s", attempt_id, error.detail)
             if not space.ran_out(error):  # the upload still has its metadata, so it cannot stay

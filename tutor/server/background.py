@@ -10,7 +10,7 @@ from multiprocessing.process import BaseProcess
 import django
 from django.core.management import call_command
 
-from tutor.analysis.pool.workers import exit_with_parent
+from tutor.analysis.api import exit_with_parent
 
 logger = logging.getLogger(__name__)
 

@@ -2,30 +2,30 @@
 
 import logging
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from tutor import analysis
-from tutor.analysis.jobs import references
+from tutor.analysis import api
+from tutor.analysis.results import Prepared
 from tutor.curriculum import tasks
 from tutor.curriculum.models import Lesson, Reference, Take
 from tutor.practice.models import ApprovedTake, AttemptTrack
 
 logger = logging.getLogger(__name__)
 
-SAME_SECONDS = 0.01
-BATCH = 10
+SAME_SECONDS = 0.01  # pages show times to this precision
+ROWS_A_JOB = 10  # a guess; other jobs get their turn between batches
 
 
 def catch_up() -> bool:
     """Do one batch, and say whether more may wait. Each row is marked as it is done."""
-    version = references.model_version()
-    stale = list(_references(version).select_related("word")[:BATCH])
+    version = api.model_version()
+    stale = list(_references(version).select_related("word")[:ROWS_A_JOB])
     for reference in stale:
         _redo_reference(reference, version)
-    approved = list(_approved_tracks(version)[:BATCH])
+    approved = list(_approved_tracks(version)[:ROWS_A_JOB])
     for track in approved:
         _recut(track, version)
     if stale or approved:
@@ -47,11 +47,10 @@ def _approved_tracks(version: str) -> QuerySet[AttemptTrack]:
     return tracks.exclude(attempt__model_version=version).exclude(recut_by=version)
 
 
-def _prepare(track: bytes) -> references.Prepared | None:
+def _prepare(track: bytes) -> Prepared | None:
     """None if the new model finds no speech in it. The old times then stand."""
-    pool, timeout = analysis.background_pool(), settings.REFERENCE_TIMEOUT_SECONDS
     try:
-        return pool.run(references.prepare_track, track, timeout=timeout)
+        return api.prepare_track(track)
     except analysis.Unusable as error:
         if error.code == "crashed":
             raise  # the next run tries again

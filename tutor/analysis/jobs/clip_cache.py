@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 import lipmodel
 from tutor.analysis.results import Clip
 
-# Together these bound a worker's memory. The lesson in use is kept whatever its size.
+# Guesses, which together bound a worker's memory. The lesson in use is kept whatever its size.
 MOST_LESSON_TAKES = 1000
 MOST_OTHER_TAKES = 600
 
@@ -22,12 +22,16 @@ class _Lesson:
 
 
 _lessons: OrderedDict[str, _Lesson] = OrderedDict()
-_taught: "WeakValueDictionary[Clip, lipmodel.Utterance]" = WeakValueDictionary()
+_in_lessons: "WeakValueDictionary[Clip, lipmodel.Utterance]" = WeakValueDictionary()
 
 
 def utterance(clip: Clip) -> "lipmodel.Utterance":
-    """Utterances cache their features, so the same clip gives the same one."""
-    return _taught.get(clip) or _recent(clip)
+    """The same clip gives the same utterance, so that its features are worked out only once."""
+    return _in_lessons.get(clip) or _recent(clip)
+
+
+def by_word(clips: References) -> dict[str, list["lipmodel.Utterance"]]:
+    return {word: [utterance(clip) for clip in takes] for word, takes in clips.items()}
 
 
 def lesson(version: str) -> References | None:
@@ -40,8 +44,8 @@ def lesson(version: str) -> References | None:
 def keep_lesson(version: str, references: References) -> None:
     """Takes that an earlier version of the lesson had are not prepared again."""
     clips = [clip for takes in references.values() for clip in takes]
-    utterances = [_taught.get(clip) or _read(clip) for clip in clips]
-    _taught.update(zip(clips, utterances, strict=True))
+    utterances = [_in_lessons.get(clip) or _read(clip) for clip in clips]
+    _in_lessons.update(zip(clips, utterances, strict=True))
     _lessons[version] = _Lesson(references, utterances)
     while len(_lessons) > 1 and _count() > MOST_LESSON_TAKES:
         _lessons.popitem(last=False)

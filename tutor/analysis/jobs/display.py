@@ -1,4 +1,4 @@
-"""Turns stored tracks into what pages draw. These run inside a worker, and return plain JSON."""
+"""Turns stored tracks into what pages draw. Each function returns plain JSON."""
 
 from typing import Any
 
@@ -7,11 +7,11 @@ import numpy as np
 import lipmodel
 from lipmodel.arrays import RATE, Array, interpolate
 from lipmodel.face import landmarks
-from tutor.analysis.jobs import verdicts
+from tutor.analysis.jobs import clip_cache
 from tutor.analysis.results import Clip
 
-MARGIN_S = 0.32  # of rest shown either side of the speech
-MOST_SECONDS = 20
+SHOWN_REST_SECONDS = 0.32  # either side of the speech; chosen by eye
+LONGEST_SHOWN_SECONDS = 20  # a guess, which bounds the size of a reply
 _CHIN = landmarks.at(152)[0]
 
 
@@ -21,9 +21,9 @@ def mouth(clip: Clip) -> dict[str, Any]:
     Each of `places` is [a, b, x, y]: the turn and scale (a + bi) and the shift that take the
     video's pixels to the shape's units.
     """
-    recording = verdicts.utterance(clip).recording
-    start = max(clip.start - MARGIN_S, 0)
-    end = min(clip.end + MARGIN_S, recording.duration, start + MOST_SECONDS)
+    recording = clip_cache.utterance(clip).recording
+    start = max(clip.start - SHOWN_REST_SECONDS, 0)
+    end = min(clip.end + SHOWN_REST_SECONDS, recording.duration, start + LONGEST_SHOWN_SECONDS)
     shown = recording.cut(start, end)
     shapes = _in_mouth_widths(shown.motion.shapes, recording.motion.shapes)
     outlines = lipmodel.outlines(shown)
@@ -46,7 +46,7 @@ def mouth(clip: Clip) -> dict[str, Any]:
 
 def comparison(attempt: Clip, reference: Clip) -> dict[str, Any]:
     """Both mouths, and the alignment. Pairs are in the order attempt, reference."""
-    alignment = lipmodel.align(verdicts.utterance(attempt), verdicts.utterance(reference))
+    alignment = lipmodel.align(clip_cache.utterance(attempt), clip_cache.utterance(reference))
     differed = alignment.differed
     return {
         "attempt": mouth(attempt),
@@ -59,7 +59,7 @@ def comparison(attempt: Clip, reference: Clip) -> dict[str, Any]:
 
 
 def _in_mouth_widths(shapes: Array, whole_recording: Array) -> Array:
-    """So that a child's mouth and an adult's are drawn alike, and one outline fits the other."""
+    """Scale `shapes` by the mouth's usual width, so that a child's outline fits an adult's."""
     right, left = np.median(whole_recording[:, landmarks.OUTER], axis=0)[[0, 10]]
     centre = np.median(whole_recording[:, landmarks.INNER[5]], axis=0)
     return np.asarray((shapes - centre) / max(left[0] - right[0], 0.1))

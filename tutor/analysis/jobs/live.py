@@ -5,25 +5,13 @@ from typing import Any
 
 import lipmodel
 from tutor.analysis.jobs import clip_cache, verdicts
-from tutor.analysis.results import Evidence, Judged, Unusable
-
-Pictures = list[tuple[float, bytes]]
+from tutor.analysis.results import Briefing, Judged, Phase, Pictures, Progress, Unusable
 
 
 @dataclass
 class _Open:
     take: "lipmodel.LiveTake"
-    evidence: Evidence
-
-
-@dataclass(frozen=True)
-class Progress:
-    """Where a take stands. Times are capture times."""
-
-    phase: str = "waiting"
-    kept: tuple[float, float] = (0.0, 0.0)  # the first and last pictures of its recording
-    latest: float = 0.0  # the last picture that it looked at
-    is_closing: bool = False  # the recording is whole, unless the lips move again
+    briefing: Briefing
 
 
 _takes: dict[str, _Open] = {}
@@ -37,17 +25,17 @@ def glance(jpeg: bytes) -> dict[str, Any]:
     return {"advice": found.advice and str(found.advice), "face": face}
 
 
-def begin(name: str, evidence: Evidence) -> bool:
-    """Try it without `references` first. False if this worker does not hold their version."""
-    if references := clip_cache.lesson(evidence.lesson_version):
-        evidence = replace(evidence, references=references)
-    elif evidence.references:
-        clip_cache.keep_lesson(evidence.lesson_version, evidence.references)
+def begin(name: str, briefing: Briefing) -> bool:
+    """Start to follow a take. False if the briefing has no references and none are kept here."""
+    if references := clip_cache.lesson(briefing.lesson_version):
+        briefing = replace(briefing, references=references)
+    elif briefing.references:
+        clip_cache.keep_lesson(briefing.lesson_version, briefing.references)
     else:
         return False
-    take = lipmodel.LiveTake(evidence.speaker, phrase=len(evidence.word.split()) > 1)
-    _takes[name] = _Open(take, evidence)
-    verdicts.prepare(evidence)  # while the learner gets ready, and not when they wait for a verdict
+    take = lipmodel.LiveTake(briefing.speaker, phrase=len(briefing.word.split()) > 1)
+    _takes[name] = _Open(take, briefing)
+    verdicts.prepare(briefing)  # while the learner gets ready, and not when they wait for a verdict
     return True
 
 
@@ -57,14 +45,14 @@ def feed(name: str, pictures: Pictures) -> Progress:
         take.feed(lipmodel.decode_picture(jpeg, time))
         if take.phase == "ended":
             break
-    phase = "ready" if take.phase == "waiting" and take.is_ready else str(take.phase)
+    phase = Phase.READY if take.phase == "waiting" and take.is_ready else Phase(take.phase)
     return Progress(phase, (take.origin, take.end), time, take.is_closing)
 
 
-def conclude(name: str) -> Judged:
-    """Judge the recording as it stands. The take may still be fed, and concluded again."""
+def judge(name: str) -> Judged:
+    """Judge the recording as it stands. The take may still be fed, and judged again."""
     opened = _opened(name)
-    return verdicts.judge_recording(opened.take.finish(), opened.evidence)
+    return verdicts.judge_recording(opened.take.finish(), opened.briefing)
 
 
 def forget(name: str) -> None:

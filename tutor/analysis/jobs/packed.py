@@ -5,14 +5,13 @@ import zipfile
 from pathlib import Path
 
 import lipmodel
-from tutor.analysis.jobs.live import Pictures
-from tutor.analysis.jobs.voice import Pieces
+from tutor.analysis.results import Pictures, Pieces
 
 SUFFIX = ".take"
 
 
 def write(target: Path, pictures: Pictures, sound: Pieces, kept: tuple[float, float]) -> None:
-    """Only what falls between the capture times `kept`."""
+    """Write what falls between the capture times `kept`, and leave out the rest."""
     start, end = kept
     sound_start = max((time for time, _ in sound if time <= start), default=start)
     parts = {
@@ -28,7 +27,6 @@ def write(target: Path, pictures: Pictures, sound: Pieces, kept: tuple[float, fl
 
 
 def to_video(source: Path, target: Path) -> None:
-    """Hand this to a pool; do not call it directly."""
     from lipmodel import voice
 
     with zipfile.ZipFile(source) as archive:

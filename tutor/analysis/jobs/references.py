@@ -1,34 +1,15 @@
-"""What workers do for lessons. Hand these functions to a pool; do not call them directly."""
+"""What workers do for lessons."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import lipmodel
-from tutor.analysis.jobs import verdicts, voice
-from tutor.analysis.results import Clip, StoredCurves
+from tutor.analysis.jobs import clip_cache, videos
+from tutor.analysis.results import Checked, Clip, Prepared
 
-CURVE_POINTS = 400
-TRACKING_SHARE = 0.7  # of the time that an upload takes; the copy takes the rest
-
-
-@dataclass(frozen=True)
-class Prepared:
-    track: bytes
-    duration: float
-    takes: list[tuple[float, float]]
-    opening: list[int]
-    model_version: str
-    voice: StoredCurves | None = None
-
-
-@dataclass(frozen=True)
-class Checked:
-    """One word of a lesson. `warnings` has a list of codes for each of its takes."""
-
-    warnings: list[list[str]]
-    look_alikes: list[str]
-    visibility: float
+CURVE_POINTS = 400  # at most, on a timeline; chosen by eye
+TRACKING_SHARE = 0.7  # of an upload's progress bar, a guess; making the copy fills the rest
 
 
 def model_version() -> str:
@@ -41,7 +22,7 @@ def prepare_video(source: Path, copy: Path, progress: Path) -> Prepared:
     tracked = _reporter(progress, 0, TRACKING_SHARE)
     prepared = _prepared(lipmodel.analyse(source, progress=tracked))
     lipmodel.video.transcode(source, copy, progress=_reporter(progress, TRACKING_SHARE, 1))
-    return replace(prepared, voice=voice.copy_sound(source, copy))
+    return replace(prepared, voice=videos.copy_sound(source, copy))
 
 
 def prepare_track(track: bytes) -> Prepared:
@@ -49,7 +30,7 @@ def prepare_track(track: bytes) -> Prepared:
 
 
 def check(clips: dict[str, list[Clip]]) -> dict[str, Checked]:
-    lesson = {word: [verdicts.utterance(clip) for clip in takes] for word, takes in clips.items()}
+    lesson = clip_cache.by_word(clips)
     judge = lipmodel.Judge(lesson)
     checked = {}
     for word, takes in lesson.items():
@@ -58,6 +39,11 @@ def check(clips: dict[str, list[Clip]]) -> dict[str, Checked]:
             warnings[index].append("unlike_others")
         checked[word] = Checked(warnings, judge.look_alikes(word), lipmodel.visibility(takes))
     return checked
+
+
+def look_alikes(clips: dict[str, list[Clip]]) -> dict[str, list[str]]:
+    judge = lipmodel.Judge(clip_cache.by_word(clips))
+    return {word: judge.look_alikes(word) for word in clips}
 
 
 def _prepared(recording: "lipmodel.Recording") -> Prepared:

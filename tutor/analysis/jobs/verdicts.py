@@ -1,22 +1,10 @@
-"""The functions that run inside a worker. Hand them to a pool; do not call them directly."""
+"""A worker's judging of one attempt."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
 
 import lipmodel
-from tutor.analysis.jobs.clip_cache import utterance
-from tutor.analysis.results import Clip, Evidence, Hinted, Judged, Unusable
-
-T = TypeVar("T")
-
-
-def guarded(function: Callable[..., T], *args: Any) -> T:
-    """Call `function`, turning lipmodel's errors into the app's."""
-    try:
-        return function(*args)
-    except lipmodel.LipModelError as error:
-        raise Unusable(error.code, str(error)) from None
+from tutor.analysis.jobs.clip_cache import by_word, utterance
+from tutor.analysis.results import Briefing, Hinted, Judged
 
 
 def warm_up() -> None:
@@ -27,29 +15,29 @@ def warm_up() -> None:
     lipmodel.sounds("word", "en")  # loads the dictionary, which hints need
 
 
-def judge_video(video: Path, evidence: Evidence) -> Judged:
-    return judge_recording(lipmodel.analyse(video, speaker=evidence.speaker), evidence)
+def judge_video(video: Path, briefing: Briefing) -> Judged:
+    return judge_recording(lipmodel.analyse(video, speaker=briefing.speaker), briefing)
 
 
-def prepare(evidence: Evidence) -> None:
+def prepare(briefing: Briefing) -> None:
     """Work out now what the judge will need of the stored takes."""
-    for clips in [*evidence.references.values(), *evidence.approved.values(), evidence.history]:
+    for clips in [*briefing.references.values(), *briefing.approved.values(), briefing.history]:
         for clip in clips:
             _ = utterance(clip).pattern
 
 
-def judge_recording(recording: "lipmodel.Recording", evidence: Evidence) -> Judged:
+def judge_recording(recording: "lipmodel.Recording", briefing: Briefing) -> Judged:
     attempt = recording.cut()
     judge = lipmodel.Judge(
-        _by_word(evidence.references),
-        approved=_by_word(evidence.approved),
-        history=[utterance(clip) for clip in evidence.history],
+        by_word(briefing.references),
+        approved=by_word(briefing.approved),
+        history=[utterance(clip) for clip in briefing.history],
     )
-    verdict = judge.verdict(attempt, evidence.word)
-    references = [utterance(clip) for clip in evidence.references[evidence.word]]
+    verdict = judge.verdict(attempt, briefing.word)
+    references = [utterance(clip) for clip in briefing.references[briefing.word]]
     references.insert(0, references.pop(verdict.nearest_reference))
     hints = lipmodel.hints(
-        attempt, references, outcome=verdict.outcome, text=evidence.word, language=evidence.language
+        attempt, references, outcome=verdict.outcome, text=briefing.word, language=briefing.language
     )
     return Judged(
         outcome=str(verdict.outcome),
@@ -62,18 +50,3 @@ def judge_recording(recording: "lipmodel.Recording", evidence: Evidence) -> Judg
         duration=recording.duration,
         model_version=lipmodel.MODEL_VERSION,
     )
-
-
-def look_alikes(references: dict[str, list[Clip]]) -> dict[str, list[str]]:
-    judge = lipmodel.Judge(_by_word(references))
-    return {word: judge.look_alikes(word) for word in references}
-
-
-def transcode(source: Path, target: Path) -> None:
-    from lipmodel import video  # here, so that the web process never loads the codecs
-
-    video.transcode(source, target)
-
-
-def _by_word(clips: dict[str, list[Clip]]) -> dict[str, list["lipmodel.Utterance"]]:
-    return {word: [utterance(clip) for clip in takes] for word, takes in clips.items()}

@@ -1,17 +1,16 @@
-"""What workers do with sound. Hand these functions to a pool; do not call them directly."""
+"""What workers do with sound."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tutor.analysis.results import Listened, StoredCurves
+from tutor.analysis.results import Listened, Pieces, StoredCurves
 
 if TYPE_CHECKING:
     from lipmodel.arrays import Array
 
 # lipmodel.voice is imported inside each function, so that the web process never loads the codecs.
 
-Pieces = list[tuple[float, bytes]]
-
+# Both chosen by eye.
 SHOWN_DB = 40  # the loudness picture reaches this far below the loudest moment, at most
 LEAST_SHOWN_DB = 25  # and this far above the room, at least, so that a silent take looks silent
 
@@ -19,7 +18,7 @@ LEAST_SHOWN_DB = 25  # and this far above the room, at least, so that a silent t
 def listen_to_pieces(
     pieces: Pieces, kept: tuple[float, float], said: tuple[float, float]
 ) -> Listened | None:
-    """`kept` is the take in capture times, and `said` its utterance in the take's own."""
+    """`kept` is the take, in capture times. `said` is its utterance, in seconds of the take."""
     from lipmodel import voice
 
     return _listened(voice.from_pieces(pieces, *kept), said)
@@ -29,26 +28,6 @@ def listen_to_file(video: Path, seconds: float, said: tuple[float, float]) -> Li
     from lipmodel import voice
 
     return _listened(voice.read(video, seconds), said)
-
-
-def copy_sound(source: Path, copy: Path) -> StoredCurves | None:
-    """Give a playable `copy` the sound of its `source`. Returns its curves, if it has a voice."""
-    from lipmodel import voice
-
-    samples = voice.read(source)
-    if samples is None:
-        return None
-    curves = voice.measure(samples)
-    voice.dub(copy, samples)
-    return curves.to_json() if curves.voiced.any() else None
-
-
-def transcode_with_sound(source: Path, copy: Path) -> None:
-    from lipmodel import video, voice
-
-    video.transcode(source, copy)
-    if (samples := voice.read(source)) is not None:
-        voice.dub(copy, samples)
 
 
 def picture(

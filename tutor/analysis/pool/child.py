@@ -9,9 +9,11 @@ import traceback
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
+import lipmodel
 from tutor.analysis.jobs import verdicts
+from tutor.analysis.results import Unusable
 
-BACKGROUND_NICENESS = 10
+BACKGROUND_NICENESS = 10  # the default of the `nice` command
 # Workers are the unit of parallelism. A library's own threads would only spin on their cores.
 ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
 
@@ -40,7 +42,9 @@ def answer_calls(pipe: Connection, in_background: bool) -> None:
         while True:
             function, args = pipe.recv()
             try:
-                reply = True, verdicts.guarded(function, *args)
+                reply = True, function(*args)
+            except lipmodel.LipModelError as error:
+                reply = False, Unusable(error.code, str(error))
             except Exception as error:
                 error.add_note(f"In the worker:\n{traceback.format_exc()}")
                 reply = False, error

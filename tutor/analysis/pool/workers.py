@@ -8,20 +8,18 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import psutil
 
 from tutor.analysis.pool import child
-from tutor.analysis.pool.child import exit_with_parent
 from tutor.analysis.results import Unusable
-
-__all__ = ["Pool", "Worker", "exit_with_parent"]
 
 T = TypeVar("T")
 
+# All three are guesses.
 WARM_UP_SECONDS = 300
 IDLE_SECONDS = 120  # after which a background worker exits, and gives its memory back
 LEAST_SHARE = 0.005  # of a core; a background worker that uses less is stuck
@@ -72,7 +70,11 @@ class _Process:
         self._process.join()
 
     def _answers_within(self, timeout: float) -> bool:
-        """A background worker gives way to others, so while it gets on only its own time counts."""
+        """Wait for the reply, and say whether it came in time.
+
+        A background worker may get little of a busy machine. So its timeout counts the processor
+        time that it uses, unless it uses almost none.
+        """
         if not self._in_background:
             return self._pipe.poll(timeout)
         process = psutil.Process(self._process.pid)
@@ -154,10 +156,12 @@ class Pool:
             with self._lock:
                 worker.leases -= 1
 
-    def run(self, function: Callable[..., T], *args: Any, timeout: float) -> T:
-        """Make one call and block until it returns. Not for the event loop."""
-        with self.lease() as worker:
-            return worker.submit(function, *args, timeout=timeout).result()
+    def submit(self, function: Callable[..., T], *args: Any, timeout: float) -> Future[T]:
+        """Make one call on the least busy worker."""
+        lease = ExitStack()
+        call = lease.enter_context(self.lease()).submit(function, *args, timeout=timeout)
+        call.add_done_callback(lambda _: lease.close())
+        return call
 
     def warm_up(self) -> None:
         for started in [w.submit(os.getpid, timeout=WARM_UP_SECONDS) for w in self._workers]:

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from tutor.accounts.models import User
-from tutor.analysis import problems
+from tutor.analysis import Clip, problems
 from tutor.curriculum.models.words import Word
 from tutor.media.files import random_name
 
@@ -139,6 +139,11 @@ class Take(models.Model):
 
     def __str__(self) -> str:
         return f"{self.start:.2f} to {self.end:.2f} s"
+
+    @property
+    def clip(self) -> Clip:
+        reference = self.reference
+        return Clip.of(reference.track, self.start, self.end, speaker=reference.speaker_id)
 
     @property
     def advice(self) -> list[str]:

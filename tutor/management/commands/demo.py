@@ -13,8 +13,8 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import transaction
 
-from tutor import analysis
 from tutor.accounts.models import User
+from tutor.analysis import api
 from tutor.curriculum import starters
 from tutor.curriculum.models import Lesson
 from tutor.management import sample_class
@@ -43,7 +43,7 @@ class Command(BaseCommand):
                 if not options["no_serve"]:
                     call_command("serve", port=port)
             finally:
-                analysis.live_pool().stop()
+                api.stop()
 
     def start_in(self, folder: Path, arguments: list[str]) -> None:
         """Settings are read once, so that takes a new process. It gets none of the school's."""

@@ -8,9 +8,9 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, call_command
 from tqdm import tqdm
 
-from tutor import analysis
 from tutor.accounts.models import Role, User
 from tutor.accounts.text import one_line
+from tutor.analysis import api
 from tutor.curriculum import overview, tasks
 from tutor.curriculum.models import Lesson
 from tutor.curriculum.sharing import archives, contents, folders, manifest
@@ -41,7 +41,7 @@ class Command(BaseCommand):
             for job, pk in tqdm(tasks.unfinished(this), "Checking", disable=None, leave=False):
                 job.call_local(pk)
         finally:
-            analysis.background_pool().stop()
+            api.stop()
         self.report(lesson)
 
     def store(self, source: Path, author: User, options: dict[str, Any]) -> Lesson:

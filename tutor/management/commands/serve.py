@@ -16,6 +16,7 @@ from django.urls import reverse
 
 from tutor import analysis, tasks
 from tutor.accounts import invitations
+from tutor.analysis import api
 from tutor.curriculum import starters
 from tutor.security import transport
 from tutor.security.transport import Transport
@@ -43,7 +44,7 @@ class Command(BaseCommand):
         tempfile.tempdir = str(settings.FILE_UPLOAD_TEMP_DIR)  # where Django holds a request's body
         with suppress(KeyboardInterrupt), _listen(host, port) as listener, server_locks.running():
             try:
-                analysis.live_pool().warm_up()
+                api.warm_up()
                 with start_up.one_at_a_time():
                     health.require()
                     call_command("migrate", verbosity=0)
@@ -56,7 +57,7 @@ class Command(BaseCommand):
             except analysis.Unusable as error:
                 raise CommandError(error.detail) from error
             finally:
-                analysis.live_pool().stop()
+                api.stop()
 
     def announce(self, way: Transport, port: int) -> None:
         address = way.address(port)

@@ -5,7 +5,8 @@ from typing import Any
 from django.core.management import BaseCommand, call_command
 from django.db import connection
 
-from tutor import analysis, tasks
+from tutor import tasks
+from tutor.analysis import api
 from tutor.server import health, start_up
 from tutor.upkeep import leftovers, server_locks
 
@@ -26,4 +27,4 @@ class Command(BaseCommand):
             with server_locks.running():
                 call_command("run_huey", "--quiet")
         finally:
-            analysis.background_pool().stop()
+            api.stop()

@@ -2,13 +2,10 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.core.cache import cache
 from django.urls import reverse
 
-from tutor import analysis
-from tutor.analysis import Clip
-from tutor.analysis.jobs import display
+from tutor.analysis import Clip, api
 from tutor.curriculum.models import Reference, Take, Word
 from tutor.practice.attempts import voices
 from tutor.practice.models import Attempt, AttemptTrack
@@ -33,7 +30,7 @@ def shown_take(reference: Reference) -> Take | None:
 
 def reference_mouth(take: Take) -> dict[str, Any]:
     # A take never changes, and a whole class asks for the same few.
-    mouth = cache.get_or_set(f"mouth:{take.pk}", lambda: _run(display.mouth, _take_clip(take)))
+    mouth = cache.get_or_set(f"mouth:{take.pk}", lambda: api.mouth(take.clip))
     return {**(mouth or {}), "video": _reference_video(take.reference)}
 
 
@@ -44,7 +41,7 @@ def beside_reference(track: AttemptTrack) -> dict[str, Any] | None:
     take = shown_take(reference) if reference else None
     if take is None:
         return None
-    data = _compared(track, _take_clip(take), _reference_video(take.reference))
+    data = _compared(track, take.clip, _reference_video(take.reference))
     data["reference"]["voice"] = voices.reference_picture(
         take.reference, *_shown(data["reference"])
     )
@@ -52,13 +49,13 @@ def beside_reference(track: AttemptTrack) -> dict[str, Any] | None:
 
 
 def beside_attempt(track: AttemptTrack, earlier: AttemptTrack) -> dict[str, Any]:
-    data = _compared(track, _attempt_clip(earlier), _attempt_video(earlier.attempt))
+    data = _compared(track, earlier.clip, _attempt_video(earlier.attempt))
     data["reference"]["voice"] = voices.attempt_picture(earlier, *_shown(data["reference"]))
     return data
 
 
 def _compared(track: AttemptTrack, other: Clip, other_video: str | None) -> dict[str, Any]:
-    data: dict[str, Any] = _run(display.comparison, _attempt_clip(track), other)
+    data = api.comparison(track.clip, other)
     data["attempt"]["video"] = _attempt_video(track.attempt)
     data["attempt"]["voice"] = voices.attempt_picture(track, *_shown(data["attempt"]))
     data["reference"]["video"] = other_video
@@ -66,19 +63,7 @@ def _compared(track: AttemptTrack, other: Clip, other_video: str | None) -> dict
 
 
 def _shown(mouth: dict[str, Any]) -> tuple[float, float]:
-    return mouth["start"], mouth["start"] + len(mouth["shapes"]) / display.RATE
-
-
-def _run(function: Any, *clips: Clip) -> Any:
-    return analysis.live_pool().run(function, *clips, timeout=settings.ATTEMPT_TIMEOUT_SECONDS)
-
-
-def _take_clip(take: Take) -> Clip:
-    return Clip(bytes(take.reference.track), take.start, take.end, str(take.reference.speaker_id))
-
-
-def _attempt_clip(track: AttemptTrack) -> Clip:
-    return Clip(bytes(track.data), track.start, track.end, str(track.attempt.learner_id))
+    return mouth["start"], mouth["start"] + len(mouth["shapes"]) / api.SHAPES_A_SECOND
 
 
 def _reference_video(reference: Reference) -> str | None:

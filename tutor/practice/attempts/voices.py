@@ -8,20 +8,18 @@ from datetime import date
 from typing import Any
 from uuid import UUID
 
-from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from tutor import analysis
 from tutor.accounts.models import User
-from tutor.analysis.jobs import voice
-from tutor.analysis.results import Listened, StoredCurves
+from tutor.analysis import api
+from tutor.analysis.results import Listened
 from tutor.curriculum.models import Reference
 from tutor.practice.models import Attempt, AttemptTrack, Outcome, Voice
 from tutor.practice.schedule import scheduling
 
-RANGE_RECORDINGS = 10  # a speaker's latest, from which their range of pitch is taken
+RANGE_RECORDINGS = 10  # a speaker's range of pitch is taken from this many, their latest; a guess
 
 SENTENCES = {
     Voice.HEARD: _("Your voice was on."),
@@ -65,7 +63,7 @@ def attempt_picture(track: AttemptTrack, start: float, end: float) -> dict[str, 
     )
     others = heard.exclude(pk=track.pk).order_by("-attempt__created_at")
     latest = others.values_list("voice", flat=True)[:RANGE_RECORDINGS]
-    return _picture(track.voice, [curves for curves in latest if curves], start, end)
+    return api.voice_picture(track.voice, [curves for curves in latest if curves], start, end)
 
 
 def reference_picture(reference: Reference, start: float, end: float) -> dict[str, Any] | None:
@@ -74,11 +72,4 @@ def reference_picture(reference: Reference, start: float, end: float) -> dict[st
     voiced = Reference.objects.in_use().filter(speaker=reference.speaker_id, voice__isnull=False)
     others = voiced.exclude(pk=reference.pk).order_by("-created_at")
     latest = others.values_list("voice", flat=True)[:RANGE_RECORDINGS]
-    return _picture(reference.voice, [curves for curves in latest if curves], start, end)
-
-
-def _picture(
-    curves: StoredCurves, others: list[StoredCurves], start: float, end: float
-) -> dict[str, Any]:
-    timeout = settings.ATTEMPT_TIMEOUT_SECONDS
-    return analysis.live_pool().run(voice.picture, curves, others, start, end, timeout=timeout)
+    return api.voice_picture(reference.voice, [curves for curves in latest if curves], start, end)

@@ -3,34 +3,37 @@
 import asyncio
 import logging
 from collections.abc import Coroutine
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, aclosing, suppress
 from typing import Any
 
 from channels.consumer import get_handler_name
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 
-from tutor import analysis
 from tutor.accounts.sockets import current_user
-from tutor.analysis.jobs import live
+from tutor.analysis import Unusable, api
 from tutor.media import files, space
-from tutor.practice.attempts import log
-from tutor.practice.live import incoming, judging, protocol
-from tutor.practice.live.incoming import IncomingFile, IncomingPictures, IncomingTake
-from tutor.practice.live.protocol import Begin, End, Kind, Part, Refusal
-from tutor.practice.models import Attempt
+from tutor.practice.attempts import judging, log, submissions
+from tutor.practice.attempts.refusals import Refusal
+from tutor.practice.attempts.submissions import Submission
+from tutor.practice.live import protocol
+from tutor.practice.live.incoming import Abandoned, IncomingFile
+from tutor.practice.live.live_take import IncomingPictures
+from tutor.practice.live.protocol import Begin, End, Kind, Part
+
+IncomingTake = IncomingPictures | IncomingFile
 
 logger = logging.getLogger(__name__)
 
 
 class PracticeConsumer(AsyncWebsocketConsumer):
     take: IncomingTake | None = None
-    settling: asyncio.Task[None] | None = None
+    following: asyncio.Task[None] | None = None
     glancing: asyncio.Task[None] | None = None
     closed = False
 
     async def dispatch(self, message: dict[str, Any]) -> None:
-        """Channels would first visit the database's thread, so pictures would wait for queries."""
+        """Skip Channels' check of database connections, which makes pictures wait for queries."""
         await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
@@ -60,13 +63,12 @@ class PracticeConsumer(AsyncWebsocketConsumer):
             case Part() if self.take:
                 await self.take.add(message)
             case End() if self.take:
-                self.take.end()
+                self.take.arrival.complete()
 
     async def glance(self, jpeg: bytes) -> None:
         try:
-            with analysis.live_pool().lease() as worker:
-                found = await incoming.call(worker, live.glance, jpeg)
-        except analysis.Unusable:
+            found = await api.glance(jpeg)
+        except Unusable:
             found = {"advice": None, "face": None}
         await self.tell(protocol.framing(found))
 
@@ -75,29 +77,34 @@ class PracticeConsumer(AsyncWebsocketConsumer):
         learner = await current_user(self.scope)
         if learner is None:
             raise Refusal("signed_out")
-        draft = await database_sync_to_async(judging.draft_attempt)(learner, message)
-        if earlier := await database_sync_to_async(log.find)(draft):
-            await self.tell(protocol.verdict(earlier))
+        submission = await database_sync_to_async(submissions.accept)(
+            learner, key=message.key, reference_id=message.reference_id, run_id=message.run_id
+        )
+        if earlier := await database_sync_to_async(log.find)(submission):
+            await self.tell(protocol.news(submission.key, judging.Logged(earlier)))
             return
         keeps_sound = await database_sync_to_async(learner.may_use_microphone)()
         scratch = ExitStack()
         folder = scratch.enter_context(files.scratch_folder())
-        self.take = IncomingPictures(folder) if message.is_live else IncomingFile(folder)
-        self.take.keeps_sound = keeps_sound
-        self.settling = asyncio.create_task(self.guard(self.settle(draft, self.take, scratch)))
+        kind = IncomingPictures if message.is_live else IncomingFile
+        self.take = take = kind(folder, keeps_sound=keeps_sound)
+        self.following = asyncio.create_task(self.guard(self.follow(submission, take, scratch)))
 
-    async def settle(self, draft: Attempt, take: IncomingTake, scratch: ExitStack) -> None:
-        with scratch, suppress(incoming.Abandoned):
+    async def follow(self, submission: Submission, take: IncomingTake, scratch: ExitStack) -> None:
+        """Pass on the news of a take, while `receive` goes on adding its parts."""
+        with scratch, suppress(Abandoned):
             try:
-                await judging.settle(draft, take, self.tell)
+                async with aclosing(judging.judge_and_log(submission, take)) as news:
+                    async for item in news:
+                        await self.tell(protocol.news(submission.key, item))
             finally:
                 self.take = None
 
     async def leave_take(self) -> None:
         if self.take:
-            self.take.abandon()
-        if self.settling:
-            await self.settling
+            self.take.arrival.abandon()
+        if self.following:
+            await self.following
 
     async def guard(self, work: Coroutine[Any, Any, None]) -> None:
         try:

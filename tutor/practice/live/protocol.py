@@ -8,23 +8,10 @@ from enum import IntEnum
 from typing import Any
 from uuid import UUID
 
-from django.utils.translation import gettext_lazy as _
+from tutor.analysis.results import Phase
+from tutor.practice.attempts.judging import Logged, News, VoiceChecked
+from tutor.practice.attempts.refusals import Refusal
 
-from tutor.analysis import problems
-from tutor.media import space
-from tutor.practice.models import Attempt
-
-REFUSALS = {
-    "bad_message": _("That did not arrive properly. Please try again."),
-    "signed_out": _("You are signed out. Please sign in again."),
-    "unknown_word": _("This word is not ready to practise."),
-    "over_limit": problems.ADVICE["over_limit"],
-    "stalled": _("The connection is too slow. Please try again."),
-    "too_fast": _("Too much was sent at once. Wait a moment, then try again."),
-    "no_consent": _("Recording is turned off, because consent was withdrawn."),
-    "disk_full": space.FULL,
-    "server_error": problems.OUR_FAULT,
-}
 HEADER = struct.Struct(">Bd")  # a binary message's kind, and its capture time in seconds
 
 
@@ -33,14 +20,6 @@ class Kind(IntEnum):
     PICTURE = 2
     PIECE = 3
     SOUND = 4
-
-
-class Refusal(Exception):
-    """A take that is turned away and not logged. `code` is a key of REFUSALS."""
-
-    def __init__(self, code: str) -> None:
-        super().__init__(code)
-        self.code = code
 
 
 @dataclass(frozen=True)
@@ -93,31 +72,26 @@ def framing(found: dict[str, Any]) -> str:
     return json.dumps({"type": "framing", **found})
 
 
-def phase(key: UUID, name: str) -> str:
-    return json.dumps({"type": "phase", "key": str(key), "phase": name})
-
-
-def verdict(attempt: Attempt, origin: float | None = None, *, listening: bool = False) -> str:
-    """`origin` is the capture time at which a live take's track starts.
-
-    With `listening`, a message about the voice follows.
-    """
-    return json.dumps(
-        {
-            "type": "verdict",
-            "key": str(attempt.key),
-            "attempt": str(attempt.pk),
-            "outcome": attempt.outcome,
-            "problem": attempt.problem,
-            "origin": origin,
-            "listening": listening,
-            "voice": attempt.voice,
-        }
-    )
-
-
-def voice(attempt: Attempt) -> str:
-    return json.dumps({"type": "voice", "attempt": str(attempt.pk), "voice": attempt.voice})
+def news(key: UUID, item: News) -> str:
+    """The message that tells the page of one step in judging the take with this key."""
+    fields: dict[str, Any]
+    match item:
+        case Phase():
+            fields = {"type": "phase", "key": str(key), "phase": item}
+        case Logged(attempt):
+            fields = {
+                "type": "verdict",
+                "key": str(key),
+                "attempt": str(attempt.pk),
+                "outcome": attempt.outcome,
+                "problem": attempt.problem,
+                "origin": item.origin,
+                "listening": item.is_listening,
+                "voice": attempt.voice,
+            }
+        case VoiceChecked(attempt):
+            fields = {"type": "voice", "attempt": str(attempt.pk), "voice": attempt.voice}
+    return json.dumps(fields)
 
 
 def refusal(code: str) -> str:

@@ -1,18 +1,14 @@
 """When more learners want a turn than the workers can follow, they wait before they speak."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
-from typing import TypeVar
 
 from django.conf import settings
 
-T = TypeVar("T")
-Announce = Callable[[str], Awaitable[None]]
-
-LONGEST_TURN_SECONDS = 15  # a take that stalls goes on, but no longer keeps others waiting
-REMINDER_SECONDS = 1.5  # also tells the page that its connection is alive
+# A guess. A take that stalls for longer goes on, but no longer keeps others waiting.
+LONGEST_TURN_SECONDS = 15
 
 
 @cache
@@ -20,25 +16,19 @@ def _places() -> asyncio.Semaphore:
     return asyncio.Semaphore(settings.ANALYSIS_WORKERS * settings.TAKES_PER_WORKER)
 
 
-async def patiently(work: Awaitable[T], announce: Announce) -> T:
-    """Await `work`, and say "queued" for as long as it is slow."""
-    future = asyncio.ensure_future(work)
-    try:
-        while not (await asyncio.wait([future], timeout=REMINDER_SECONDS))[0]:
-            await announce("queued")
-        return future.result()
-    finally:
-        future.cancel()
+def are_all_taken() -> bool:
+    return _places().locked()
 
 
-@asynccontextmanager
-async def turn(announce: Announce) -> AsyncIterator[None]:
-    """First come, first served."""
+@contextmanager
+def turn() -> Iterator[asyncio.Task[None]]:
+    """Join the queue: first come, first served. The task is done when the turn begins."""
     places, held = _places(), False
 
     async def take_place() -> None:
         nonlocal held
         held = await places.acquire()
+        asyncio.get_running_loop().call_later(LONGEST_TURN_SECONDS, give_back)
 
     def give_back() -> None:
         nonlocal held
@@ -46,11 +36,9 @@ async def turn(announce: Announce) -> AsyncIterator[None]:
             held = False
             places.release()
 
+    granted = asyncio.create_task(take_place())
     try:
-        if places.locked():
-            await announce("queued")
-        await patiently(take_place(), announce)
-        asyncio.get_running_loop().call_later(LONGEST_TURN_SECONDS, give_back)
-        yield
+        yield granted
     finally:
+        granted.cancel()
         give_back()

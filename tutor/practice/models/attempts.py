@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from tutor.accounts.models import User
-from tutor.analysis import problems
+from tutor.analysis import Clip, problems
 from tutor.curriculum.models import Reference, Word
 from tutor.media.files import random_name
 from tutor.practice.models.runs import Run
@@ -146,3 +146,7 @@ class AttemptTrack(models.Model):
 
     def __str__(self) -> str:
         return f"{self.start:.2f} to {self.end:.2f} s"
+
+    @property
+    def clip(self) -> Clip:
+        return Clip.of(self.data, self.start, self.end, speaker=self.attempt.learner_id)

@@ -1,13 +1,11 @@
 """Making and undoing rulings. Nothing else makes an approved take."""
 
-from django.conf import settings
 from django.core.files import File
 from django.db import transaction
 from django.utils import timezone
 
-from tutor import analysis
 from tutor.accounts.models import User
-from tutor.analysis.jobs import verdicts
+from tutor.analysis import api
 from tutor.media import files
 from tutor.practice.models import ApprovedTake, Attempt, Ruling
 from tutor.practice.schedule import scheduling
@@ -61,7 +59,6 @@ def _withdraw(ruling: Ruling) -> None:
 def _store_playable_copy(ruling: Ruling, video: File) -> None:
     with files.on_disk(video) as source:
         copy = source.with_name("copy.mp4")
-        timeout = settings.ATTEMPT_TIMEOUT_SECONDS
-        analysis.background_pool().run(verdicts.transcode, source, copy, timeout=timeout)
+        api.transcode_reply(source, copy)
         with copy.open("rb") as stream:
             ruling.reply_video.save(copy.name, File(stream), save=False)

@@ -13,8 +13,9 @@ from tutor.accounts.access import SignedInRequest
 from tutor.accounts.models import User
 from tutor.curriculum.models import Take
 from tutor.media import files, uploads
-from tutor.practice.live import judging
-from tutor.practice.live.protocol import REFUSALS, Begin, Refusal
+from tutor.practice.attempts import judging, submissions
+from tutor.practice.attempts.refusals import REFUSALS, Refusal
+from tutor.practice.attempts.takes import FileTake
 from tutor.practice.models import ApprovedTake
 from tutor.practice.review import approvals, rulings
 from tutor.practice.review.forms import CollectedForm, RulingForm
@@ -73,13 +74,13 @@ def collected(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
         return JsonResponse({"error": next(iter(form.errors.values()))[0]}, status=400)
     given = form.cleaned_data
     try:
-        draft = judging.draft_attempt(learner, Begin(given["key"], given["reference"], None, False))
+        submission = submissions.accept(learner, key=given["key"], reference_id=given["reference"])
     except Refusal as refusal:
         if refusal.code == "no_consent":
             return JsonResponse({"error": REFUSALS[refusal.code]}, status=403)
         raise Http404 from None
     with files.on_disk(given["video"]) as video:
-        attempt = approvals.collect(draft, video)
+        attempt = judging.logged_attempt(submission, FileTake(video, keeps_sound=False))
     if attempt.problem:
         return JsonResponse({"error": attempt.advice}, status=422)
     context = {"attempt": attempt, "form": RulingForm(), "then": "collect"}

@@ -14,7 +14,7 @@ from tutor.accounts.models import Role
 from tutor.analysis import problems
 from tutor.curriculum.models import Word
 from tutor.practice.attempts import feedback, replays, voices
-from tutor.practice.live import protocol
+from tutor.practice.attempts.refusals import REFUSALS
 from tutor.practice.schedule import choices, progress, runs
 
 
@@ -48,7 +48,7 @@ def practice_page(request: SignedInRequest, word: Word, **more: Any) -> HttpResp
         "references": replays.watchable(word),
         "is_new": not request.user.attempts.exists(),
         "most_bytes": settings.MAX_ATTEMPT_BYTES,
-        "sentences": feedback.VERDICTS | problems.ADVICE | protocol.REFUSALS,
+        "sentences": feedback.VERDICTS | problems.ADVICE | REFUSALS,
         "uses_microphone": request.user.may_use_microphone(),
         "voice_sentences": voices.SENTENCES,
     }

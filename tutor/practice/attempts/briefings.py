@@ -5,34 +5,41 @@ from functools import lru_cache
 from hashlib import sha256
 from uuid import UUID
 
+from django.db.models import Prefetch, QuerySet
+
 from tutor.accounts.models import User
-from tutor.analysis import Clip, Evidence
-from tutor.curriculum.models import Take, Word
+from tutor.analysis import Briefing, Clip
+from tutor.curriculum.models import Reference, Take, Word
 from tutor.practice.models import ApprovedTake, AttemptTrack
 
-HISTORY_LENGTH = 10
+HISTORY_LENGTH = 10  # of a learner's latest attempts, as docs/contributor/library.md advises
 
 
-def gather(learner: User, word: Word) -> Evidence:
+def gather(learner: User, word: Word) -> Briefing:
     version = _version(word.lesson_id)
     references = _references(word.lesson_id, version)
-    tracks = AttemptTrack.objects.filter(attempt__learner=learner)
-    latest = tracks.order_by("-attempt__created_at")[:HISTORY_LENGTH]
-    return Evidence(
+    latest = (
+        _tracks().filter(attempt__learner=learner).order_by("-attempt__created_at")[:HISTORY_LENGTH]
+    )
+    return Briefing(
         word=word.text,
         speaker=str(learner.pk),
         references=references,
         approved={
             text: clips for text, clips in _approved(learner, word).items() if text in references
         },
-        history=[_clip(track, learner) for track in latest],
+        history=[track.clip for track in latest],
         language=word.lesson.language,
         lesson_version=version,
     )
 
 
 def _version(lesson_id: UUID) -> str:
-    """A reference's speaker never changes, and its track only with the model's version."""
+    """A digest that changes whenever the lesson's clips do.
+
+    It can leave out the speakers and the tracks: a speaker never changes, and a track changes only
+    with the model's version.
+    """
     takes = Take.objects.in_use().filter(reference__word__lesson=lesson_id).order_by("pk")
     facts = takes.values_list(
         "pk", "start", "end", "reference__word__text", "reference__model_version"
@@ -44,11 +51,10 @@ def _version(lesson_id: UUID) -> str:
 def _references(lesson_id: UUID, version: str) -> dict[str, list[Clip]]:
     """Read once for each version, since a class asks for the same lesson many times a second."""
     takes = Take.objects.in_use().filter(reference__word__lesson=lesson_id)
+    references = Reference.objects.select_related("word").only("track", "speaker", "word__text")
     clips = defaultdict(list)
-    for text, track, start, end, speaker in takes.values_list(
-        "reference__word__text", "reference__track", "start", "end", "reference__speaker"
-    ):
-        clips[text].append(Clip(bytes(track), start, end, str(speaker)))
+    for take in takes.prefetch_related(Prefetch("reference", references)):
+        clips[take.reference.word.text].append(take.clip)
     return dict(clips)
 
 
@@ -56,12 +62,12 @@ def _approved(learner: User, word: Word) -> dict[str, list[Clip]]:
     approved = ApprovedTake.objects.in_use().filter(
         ruling__learner=learner, ruling__attempt__word__lesson=word.lesson_id
     )
-    tracks = AttemptTrack.objects.filter(attempt__in=approved.values("ruling__attempt"))
     clips = defaultdict(list)
-    for text, data, start, end in tracks.values_list("attempt__word__text", "data", "start", "end"):
-        clips[text].append(Clip(bytes(data), start, end, str(learner.pk)))
+    for track in _tracks().filter(attempt__in=approved.values("ruling__attempt")):
+        clips[track.attempt.word.text].append(track.clip)
     return dict(clips)
 
 
-def _clip(track: AttemptTrack, learner: User) -> Clip:
-    return Clip(bytes(track.data), track.start, track.end, str(learner.pk))
+def _tracks() -> QuerySet[AttemptTrack]:
+    tracks = AttemptTrack.objects.select_related("attempt__word")
+    return tracks.only("data", "start", "end", "attempt__learner", "attempt__word__text")

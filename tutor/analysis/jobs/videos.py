@@ -1,0 +1,33 @@
+"""Copies of videos that play in every browser and have no metadata."""
+
+from pathlib import Path
+
+from tutor.analysis.results import StoredCurves
+
+# lipmodel is imported inside each function, so that the web process never loads the codecs.
+
+
+def transcode(source: Path, copy: Path) -> None:
+    from lipmodel import video
+
+    video.transcode(source, copy)
+
+
+def copy_sound(source: Path, copy: Path) -> StoredCurves | None:
+    """Give a playable `copy` the sound of its `source`. Returns its curves, if it has a voice."""
+    from lipmodel import voice
+
+    samples = voice.read(source)
+    if samples is None:
+        return None
+    curves = voice.measure(samples)
+    voice.dub(copy, samples)
+    return curves.to_json() if curves.voiced.any() else None
+
+
+def transcode_with_sound(source: Path, copy: Path) -> None:
+    from lipmodel import video, voice
+
+    video.transcode(source, copy)
+    if (samples := voice.read(source)) is not None:
+        voice.dub(copy, samples)

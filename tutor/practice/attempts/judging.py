@@ -1,0 +1,117 @@
+"""The one way from a take to a logged attempt: live, from a file, or collected by an instructor."""
+
+import asyncio
+import logging
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
+from dataclasses import dataclass
+
+from asgiref.sync import async_to_sync
+from channels.db import database_sync_to_async as in_database
+
+from tutor.analysis import Judged, Unusable
+from tutor.analysis.results import Phase
+from tutor.practice import tasks
+from tutor.practice.attempts import briefings, log, voices
+from tutor.practice.attempts.submissions import Submission
+from tutor.practice.attempts.takes import Judgeable, Whole
+from tutor.practice.models import Attempt
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Logged:
+    """The attempt is in the log, with its verdict or its problem."""
+
+    attempt: Attempt
+    origin: float | None = None  # the capture time at which a live take's track starts
+    is_listening: bool = False  # whether `VoiceChecked` follows
+
+
+@dataclass(frozen=True)
+class VoiceChecked:
+    attempt: Attempt
+
+
+News = Phase | Logged | VoiceChecked
+
+
+async def judge_and_log(submission: Submission, take: Judgeable) -> AsyncGenerator[News, None]:
+    """Judge, store and log a take, and yield what its sender should be told along the way.
+
+    The video is stored while the judge works, and before the row that names it, so that a kill
+    cannot part an attempt from its video. The voice and the replay wait until the verdict is out.
+    """
+    briefing = await in_database(briefings.gather)(submission.learner, submission.word)
+    storing: asyncio.Task[str] | None = None
+    try:
+        async with aclosing(take.steps(briefing)) as steps:
+            async for step in steps:
+                match step:
+                    case Phase():
+                        yield step
+                    case Whole():
+                        storing = asyncio.create_task(_store(submission, take, replaces=storing))
+                    case Judged():
+                        judged = step
+    except Unusable as error:
+        await _discard(storing)
+        yield Logged(await in_database(log.record_problem)(submission, briefing, error.code))
+        return
+    except BaseException:
+        await _discard(storing)
+        raise
+
+    video = await storing if storing else ""
+    attempt, is_new = await in_database(log.record_verdict)(submission, briefing, judged, video)
+    is_listening = is_new and take.keeps_sound
+    yield Logged(attempt, take.origin, is_listening)
+    if is_listening:
+        await _check_voice(attempt, take, judged)
+        yield VoiceChecked(attempt)
+    await _queue_replay(attempt)
+
+
+@async_to_sync
+async def logged_attempt(submission: Submission, take: Judgeable) -> Attempt:
+    """`judge_and_log` for a view, which wants only the result."""
+    news = [item async for item in judge_and_log(submission, take)]
+    return next(item.attempt for item in news if isinstance(item, Logged))
+
+
+async def _store(
+    submission: Submission, take: Judgeable, *, replaces: asyncio.Task[str] | None
+) -> str:
+    """The stored video's name, or "" if none is kept. `replaces` stored less of the same take."""
+    await _discard(replaces)
+    if not await in_database(submission.may_keep_video)():
+        return ""
+    try:
+        return await asyncio.to_thread(log.store_video, await take.as_file())
+    except OSError:
+        logger.exception("The video of take %s could not be kept", submission.key)
+        return ""
+
+
+async def _discard(storing: asyncio.Task[str] | None) -> None:
+    if storing:
+        with suppress(Exception):  # a file that no row names is swept up later
+            await asyncio.to_thread(log.discard_video, await storing)
+
+
+async def _check_voice(attempt: Attempt, take: Judgeable, judged: Judged) -> None:
+    try:
+        if listened := await take.listen(judged):
+            await in_database(voices.record)(attempt, listened)
+    except Exception:  # the verdict stands, and the replay is still to be made
+        logger.exception("Attempt %s is logged, but its voice could not be checked", attempt.pk)
+
+
+async def _queue_replay(attempt: Attempt) -> None:
+    """This follows the voice's check, which decides whether the replay keeps the sound."""
+    try:
+        if attempt.upload:
+            await in_database(tasks.make_replay)(attempt.pk)
+    except (OSError, Unusable):  # the next start queues it again
+        logger.exception("Attempt %s is logged, but its replay must wait", attempt.pk)

@@ -1,0 +1,47 @@
+"""Who is trying which word. It is settled before a take is looked at, and never changes."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from uuid import UUID
+
+from django.utils import timezone
+
+from tutor.accounts.models import Consent, User
+from tutor.curriculum.models import Reference, Word
+from tutor.practice.attempts.refusals import Refusal
+from tutor.practice.models import Run
+
+
+@dataclass(frozen=True)
+class Submission:
+    key: UUID  # chosen by the browser, so that a take that is sent again counts once
+    learner: User
+    reference: Reference  # the one that the learner watched
+    run: Run | None
+    created_at: datetime = field(default_factory=timezone.now)
+
+    @property
+    def word(self) -> Word:
+        return self.reference.word
+
+    @property
+    def is_trial(self) -> bool:
+        """An instructor is trying the word out."""
+        return not self.learner.is_learner
+
+    def may_keep_video(self) -> bool:
+        return not self.is_trial and self.learner.may_keep_video()
+
+
+def accept(
+    learner: User, *, key: UUID, reference_id: UUID, run_id: UUID | None = None
+) -> Submission:
+    """Raises Refusal unless the learner may practise the word and may be recorded."""
+    wanted = Reference.objects.filter(pk=reference_id).select_related("word__lesson")
+    reference = wanted.defer("track", "voice", "opening").first()
+    if not (reference and Word.objects.practisable_by(learner).contains(reference.word)):
+        raise Refusal("unknown_word")
+    if learner.has_withdrawn(Consent.Purpose.RECORDING):
+        raise Refusal("no_consent")
+    run = Run.objects.filter(learner=learner, pk=run_id).first() if run_id else None
+    return Submission(key, learner, reference, run)
