@@ -10,6 +10,7 @@ from PIL import Image
 
 from tests import faces
 from tutor.accounts.models import Role, User
+from tutor.analysis import api
 from tutor.curriculum import authoring, naming, overview, tasks
 from tutor.curriculum.models import Lesson, Reference, Take, Word
 
@@ -77,7 +78,7 @@ def test_a_restart_resumes_an_upload_and_its_odd_take_is_pointed_out(lesson, tmp
 
 
 def test_progress_is_recorded_while_a_video_is_processed(client, lesson, footage, monkeypatch):
-    monkeypatch.setattr(tasks, "PROGRESS_EVERY_SECONDS", 0.005)
+    monkeypatch.setattr(api, "PROGRESS_EVERY_SECONDS", 0.005)
     shares = []
 
     def watch(execute, sql, values, *rest):

@@ -35,9 +35,8 @@ def judge_recording(recording: "lipmodel.Recording", briefing: Briefing) -> Judg
     )
     verdict = judge.verdict(attempt, briefing.word)
     references = [utterance(clip) for clip in briefing.references[briefing.word]]
-    references.insert(0, references.pop(verdict.nearest_reference))
     hints = lipmodel.hints(
-        attempt, references, outcome=verdict.outcome, text=briefing.word, language=briefing.language
+        attempt, references, verdict, text=briefing.word, language=briefing.language
     )
     return Judged(
         outcome=str(verdict.outcome),

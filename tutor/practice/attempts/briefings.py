@@ -12,7 +12,7 @@ from tutor.analysis import Briefing, Clip
 from tutor.curriculum.models import Reference, Take, Word
 from tutor.practice.models import ApprovedTake, AttemptTrack
 
-HISTORY_LENGTH = 10  # of a learner's latest attempts, as docs/contributor/library.md advises
+HISTORY_LENGTH = 10  # of a learner's latest attempts, as many as the judge reads
 
 
 def gather(learner: User, word: Word) -> Briefing:
