@@ -41,9 +41,9 @@ def test_sent_attempts_come_first_then_one_unsure_for_each_learner_and_word(
 
 
 def test_the_queue_is_short(make_attempt, learner, lesson):
-    for number in range(review_queue.LENGTH + 3):
+    for number in range(review_queue.MOST_WAITING + 3):
         make_attempt(outcome="unsure", word=lesson.words.create(text=str(number)))
-    assert len(review_queue.waiting([learner])) == review_queue.LENGTH
+    assert len(review_queue.waiting([learner])) == review_queue.MOST_WAITING
 
 
 @pytest.mark.parametrize("decision", Ruling.Decision.values)

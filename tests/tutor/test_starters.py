@@ -31,7 +31,7 @@ def test_a_first_start_has_the_most_visible_words_ready(client, learner):
     starters.load()
     planned = runs.plan(learner)
     every = sorted(Word.objects.values_list("visibility", flat=True), reverse=True)
-    assert [word.visibility for word in planned] == every[: runs.LENGTH]
+    assert [word.visibility for word in planned] == every[: runs.WORDS_A_RUN]
     (reference,) = replays.watchable(planned[0])
     assert reference.speaker.name == "average"
 

@@ -10,6 +10,9 @@ NOT_COMPARED = {"auth_permission", "django_content_type", "django_migrations", "
 # Table: its new name.
 RENAMED_TABLES = {}
 
+# Table: {column: its new name}.
+RENAMED_COLUMNS = {"practice_hint": {"position": "rank"}}
+
 # Columns that nothing read.
 DROPPED = {
     "accounts_user": {"is_owner", "preferences"},
@@ -28,4 +31,5 @@ RECOMPUTED = {
 
 def migrated(table, row):
     """What the migrations should make of a row of the first release."""
-    return {name: value for name, value in row.items() if name not in DROPPED.get(table, ())}
+    renamed, dropped = RENAMED_COLUMNS.get(table, {}), DROPPED.get(table, ())
+    return {renamed.get(name, name): value for name, value in row.items() if name not in dropped}

@@ -56,7 +56,7 @@ class Hinted:
     kind: str
     start: float
     end: float
-    place: str
+    place: str  # in the word: "start", "middle" or "end"
     sound_index: int | None
 
 

@@ -9,20 +9,20 @@ from django.utils.translation import gettext as _
 from PIL import Image, ImageOps
 
 FORMATS = ["JPEG", "PNG", "WEBP", "GIF", "BMP"]
-MOST_BYTES = 30 * 2**20
-MOST_PIXELS = 64_000_000
+MOST_PICTURE_BYTES = 30 * 2**20
+MOST_PICTURE_PIXELS = 64_000_000
 SIDE = 800
 
 
 def shrunk(file: IO[bytes]) -> ContentFile:
     """Upright and small, with nothing but its pixels: no location and no device."""
     too_large = ValidationError(_("This picture is too large. Choose a smaller one."))
-    data = file.read(MOST_BYTES + 1)
+    data = file.read(MOST_PICTURE_BYTES + 1)
     try:
-        if len(data) > MOST_BYTES:
+        if len(data) > MOST_PICTURE_BYTES:
             raise too_large
         with Image.open(io.BytesIO(data), formats=FORMATS) as opened:
-            if opened.width * opened.height > MOST_PIXELS:
+            if opened.width * opened.height > MOST_PICTURE_PIXELS:
                 raise too_large
             opened.thumbnail((SIDE, SIDE))
             upright = (ImageOps.exif_transpose(opened) or opened).convert("RGBA")

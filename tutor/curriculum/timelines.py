@@ -10,7 +10,7 @@ TRIM_REACH_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
-class Span:
+class TimelineTake:
     take: Take
     duration: float
 
@@ -35,9 +35,9 @@ class Timeline:
     reference: Reference
 
     @property
-    def spans(self) -> list[Span]:
+    def spans(self) -> list[TimelineTake]:
         takes = self.reference.takes.all()
-        return [Span(take, self.reference.duration or take.end) for take in takes]
+        return [TimelineTake(take, self.reference.duration or take.end) for take in takes]
 
     @property
     def curve(self) -> str:

@@ -18,7 +18,7 @@ from tutor.reports.hints import NAMES as HINT_NAMES
 
 USERNAME = "sample"
 DAYS = 42
-MOST_WORDS = 10
+SAMPLE_WORDS = 10
 # Each learner's chance of a match at first, and how many days ago they last practised.
 LEARNERS = [(0.7, 0), (0.55, 0), (0.1, 1), (0.6, 12), (0.45, 0), (0.0, 2), (0.65, 1), (0.5, None)]
 PROBABILITIES = {Outcome.MATCH: 0.9, Outcome.UNSURE: 0.5, Outcome.NO_MATCH: 0.1}
@@ -36,7 +36,7 @@ def create(lesson: Lesson) -> User:
     # Older than the attempts, so that trends do not mark them as changed today.
     takes = Take.objects.filter(reference__word__lesson=lesson)
     takes.update(created_at=timezone.now() - timedelta(days=DAYS + 1))
-    words = list(lesson.words.filter(retired_at=None)[:MOST_WORDS])
+    words = list(lesson.words.filter(retired_at=None)[:SAMPLE_WORDS])
     names = [f"Sample {letter}" for letter in "ABCDEFGH"]
     history = _History(words, instructor)
     for learner, (skill, idle) in zip(

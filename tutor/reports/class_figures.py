@@ -18,7 +18,7 @@ from tutor.reports import hints, tallies
 from tutor.reports.periods import Period
 from tutor.reports.tallies import Tally, VoiceTally
 
-STOPPED_AFTER = timedelta(days=7)
+STOPPED_AFTER = timedelta(days=7)  # a guess
 MOST_COLUMNS = 60
 HARDEST = 5
 

@@ -11,6 +11,7 @@ from tutor.accounts.models import User
 from tutor.practice.models import Attempt, Outcome, Voice
 from tutor.reports.periods import Period
 
+# Both are guesses.
 LEAST_FOR_A_RATE = 4
 HELP_BELOW_PERCENT = 50
 

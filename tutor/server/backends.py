@@ -9,8 +9,8 @@ from django.core.exceptions import ImproperlyConfigured
 
 Settings = dict[str, Any]
 
-LEAST_KEY_LENGTH = 50
-CONNECT_SECONDS = 5
+LEAST_KEY_LENGTH = 50  # as Django's own deployment check asks
+CONNECT_SECONDS = 5  # a guess
 S3_NAMES = ("S3_ENDPOINT", "S3_BUCKET", "S3_ACCESS_KEY", "S3_SECRET_KEY")
 
 
@@ -31,7 +31,7 @@ def postgresql(env: environ.Env, *, connections: int) -> Settings | None:
         return None
     _require("DATABASE_URL", "psycopg", "psycopg_pool")
     database: Settings = environ.Env.db_url_config(url)
-    # A crowd waits for a connection, and is not turned away.
+    # When all the connections are in use, a request waits for one instead of failing.
     pool = {"min_size": 1, "max_size": connections, "timeout": 120}
     options = {"connect_timeout": CONNECT_SECONDS, **database.get("OPTIONS", {}), "pool": pool}
     return database | {"OPTIONS": options, "CONN_HEALTH_CHECKS": True}
@@ -59,7 +59,7 @@ def redis_cache(url: str) -> Settings:
 
 
 def s3(env: environ.Env) -> Settings | None:
-    """Nothing is left to the client to find: it would ask the cloud's metadata address."""
+    """The storage settings. All are required, or boto3 would ask the cloud's metadata address."""
     given = {name: env.str(name, default="") for name in S3_NAMES}
     if not any(given.values()):
         return None

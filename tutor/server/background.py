@@ -14,7 +14,7 @@ from tutor.analysis.api import exit_with_parent
 
 logger = logging.getLogger(__name__)
 
-CHECK_SECONDS = 1.0
+CHECK_SECONDS = 1.0  # between checks that the job process is alive; a guess
 
 
 def _consume(is_replacement: bool) -> None:

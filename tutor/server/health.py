@@ -17,7 +17,7 @@ from huey.contrib.djhuey import HUEY
 
 logger = logging.getLogger(__name__)
 
-PATIENCE_SECONDS = 10
+PATIENCE_SECONDS = 10  # after which a probe counts as failing; a guess
 
 
 def _database() -> None:

@@ -11,7 +11,7 @@ LOCK = int.from_bytes(b"liptutor")
 
 @contextmanager
 def one_at_a_time() -> Iterator[None]:
-    """Hold this to migrate or to load the starters. A process that dies lets go of it."""
+    """The lock for migrating and loading the starters. It is released if its process dies."""
     if connection.vendor != "postgresql":
         yield
         return

@@ -7,7 +7,8 @@ from typing import Any
 from django.core.signals import request_finished
 from django.db import connection
 
-# A verdict passes between threads several times. Each time it may wait this long for a page.
+# A verdict passes between threads several times, and each time may wait this long for a thread that
+# is rendering a page. Python's default is 0.005; this value is a guess.
 SWITCH_SECONDS = 0.001
 
 
@@ -24,5 +25,5 @@ def apply() -> None:
 
 
 def _close(**signal: Any) -> None:
-    """Each request has a thread of its own, which ends with it."""
+    """Close a request's connection: its thread ends with the request, so nothing can reuse it."""
     connection.close()

@@ -18,7 +18,7 @@ from tutor.accounts.models import User
 from tutor.upkeep import leftovers, server_locks
 
 SOURCE = "source"
-BATCH = 500
+ROWS_AN_INSERT = 500
 
 Table = type[models.Model]
 
@@ -106,10 +106,10 @@ def _copy_rows(table: Table) -> int:
     source = table._base_manager.using(SOURCE).order_by()
     rows = (
         [f.get_db_prep_save(value, connection) for f, value in zip(fields, row, strict=True)]
-        for row in source.values_list(*(field.attname for field in fields)).iterator(BATCH)
+        for row in source.values_list(*(field.attname for field in fields)).iterator(ROWS_AN_INSERT)
     )
     with connection.cursor() as cursor:
-        while batch := list(islice(rows, BATCH)):
+        while batch := list(islice(rows, ROWS_AN_INSERT)):
             cursor.executemany(insert, batch)
     count = table._base_manager.count()
     if count != source.count():

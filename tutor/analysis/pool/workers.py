@@ -103,7 +103,7 @@ class Worker:
     ) -> Future[T]:
         """Calls run in order of `since`, a `time.monotonic()` that is now unless given.
 
-        A take gives its start for all of its calls, so the one nearest its verdict goes first.
+        A live take gives its own start as `since`, so that the oldest take is served first.
         """
         since = time.monotonic() if since is None else since
         call = _Call(since, next(_numbers), function, args, timeout)

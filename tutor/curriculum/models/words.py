@@ -10,7 +10,7 @@ from tutor.analysis import problems
 from tutor.curriculum.models.lessons import Lesson
 from tutor.media.files import random_name
 
-LITTLE_SHOWS = 0.3
+LITTLE_SHOWS = 0.3  # on the scale of `lipmodel.visibility`; a guess
 
 
 class WordQuerySet(models.QuerySet["Word"]):

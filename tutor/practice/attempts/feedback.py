@@ -29,7 +29,7 @@ HINTS = {
 }
 # The other hints are about the whole word, or name their place themselves.
 PLACED = {"close_lips", "open_wider", "round_lips", "lip_to_teeth"}
-PLACES = {"start": _("At the start"), "middle": _("In the middle"), "end": _("At the end")}
+PLACE_NAMES = {"start": _("At the start"), "middle": _("In the middle"), "end": _("At the end")}
 FLAWS = {
     "low_frame_rate": _("The video was jumpy. More light can help."),
     "face_lost": _("Your face left the picture. Stay in the middle."),
@@ -46,7 +46,7 @@ class ShownHint:
 
 
 def about_word(word: Word) -> dict[str, Any]:
-    """What a camera can and cannot tell of it."""
+    """The word's sounds, and which of them a camera cannot see or tell apart."""
     sounds = phonetics.sounds(word.text, word.lesson.language)
     return {
         "word": word,
@@ -90,4 +90,4 @@ def mark_reply_seen(attempt: Attempt) -> None:
 
 
 def _place(hint: Hint) -> str:
-    return str(PLACES.get(hint.place, "")) if hint.kind in PLACED else ""
+    return str(PLACE_NAMES.get(hint.place, "")) if hint.kind in PLACED else ""

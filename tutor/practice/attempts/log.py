@@ -96,6 +96,5 @@ def _add_details(attempt: Attempt, judged: Judged) -> None:
         attempt=attempt, data=judged.track, start=judged.start, end=judged.end
     )
     Hint.objects.bulk_create(
-        Hint(attempt=attempt, position=position, **asdict(hint))
-        for position, hint in enumerate(judged.hints)
+        Hint(attempt=attempt, rank=rank, **asdict(hint)) for rank, hint in enumerate(judged.hints)
     )

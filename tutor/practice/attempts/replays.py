@@ -12,7 +12,7 @@ from tutor.practice.models import Attempt, AttemptTrack
 
 
 def watchable(word: Word) -> list[Reference]:
-    """The newest reference of each speaker on video; failing that, the first one, to be drawn."""
+    """Each speaker's newest reference with a video. If none has one, the first, to be drawn."""
     references = (
         Reference.objects.filter(word=word, pk__in=Take.objects.in_use().values("reference"))
         .select_related("speaker")

@@ -3,20 +3,15 @@
 See docs/contributor/voice.md.
 """
 
-from collections import defaultdict
-from datetime import date
 from typing import Any
-from uuid import UUID
 
 from django.db import transaction
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from tutor.accounts.models import User
 from tutor.analysis import api
 from tutor.analysis.results import Listened
 from tutor.curriculum.models import Reference
-from tutor.practice.models import Attempt, AttemptTrack, Outcome, Voice
+from tutor.practice.models import Attempt, AttemptTrack, Voice
 from tutor.practice.schedule import scheduling
 
 RANGE_RECORDINGS = 10  # a speaker's range of pitch is taken from this many, their latest; a guess
@@ -37,22 +32,6 @@ def record(attempt: Attempt, listened: Listened) -> None:
     AttemptTrack.objects.filter(attempt=attempt).update(voice=listened.curves)
     if listened.finding == Voice.SILENT:
         scheduling.refresh(attempt.learner, attempt.word)
-
-
-def behind_stars(learner: User, stars: dict[UUID, int]) -> dict[UUID, Voice]:
-    """For each word with a star or a match: whether a voice was heard for all of its stars."""
-    matches = Attempt.objects.counted().filter(learner=learner, outcome=Outcome.MATCH)
-    days: defaultdict[UUID, defaultdict[str, set[date]]] = defaultdict(lambda: defaultdict(set))
-    for word, found, time in matches.values_list("word", "voice", "created_at"):
-        days[word][found].add(timezone.localdate(time))
-    behind = {}
-    for word, count in stars.items():
-        if count:
-            is_heard = len(days[word][Voice.HEARD]) >= count
-            behind[word] = Voice.HEARD if is_heard else Voice.NOT_CHECKED
-        elif days[word][Voice.SILENT]:
-            behind[word] = Voice.SILENT
-    return behind
 
 
 def attempt_picture(track: AttemptTrack, start: float, end: float) -> dict[str, Any] | None:

@@ -6,7 +6,7 @@ from tutor.accounts.models import User
 from tutor.curriculum.models import Lesson, Word
 from tutor.practice.models import ApprovedTake
 
-WANTED = 3
+WANTED = 3  # approved takes of each word, the number that the model card measures
 
 
 def counts(learner: User) -> dict[Word, int]:

@@ -10,7 +10,8 @@ from django.utils import timezone
 from tutor.accounts.models import User
 from tutor.practice.models import Attempt, Outcome, Ruling
 
-LENGTH = 20
+# Both are guesses at what an instructor has time for.
+MOST_WAITING = 20
 UNSURE_WITHIN = timedelta(days=14)
 
 
@@ -30,7 +31,7 @@ def waiting(learners: Iterable[User]) -> list[Attempt]:
         attempts.usable()
         .filter(sent_for_review_at__isnull=False)
         .exclude(Exists(rulings.filter(attempt=OuterRef("pk"))))
-        .order_by("sent_for_review_at")[:LENGTH]
+        .order_by("sent_for_review_at")[:MOST_WAITING]
     )
     now = timezone.now()
     since = now - UNSURE_WITHIN
@@ -42,8 +43,8 @@ def waiting(learners: Iterable[User]) -> list[Attempt]:
     unsure = attempts.filter(recent, outcome=Outcome.UNSURE).order_by("-created_at")
     chosen: list[UUID] = []
     rows = unsure.values_list("pk", "learner", "word", "created_at")
-    for pk, learner, word, time in rows.iterator(chunk_size=5 * LENGTH):
-        if len(sent) + len(chosen) == LENGTH:
+    for pk, learner, word, time in rows.iterator(chunk_size=5 * MOST_WAITING):
+        if len(sent) + len(chosen) == MOST_WAITING:
             break
         if time > settled.get((learner, word), since):
             chosen.append(pk)

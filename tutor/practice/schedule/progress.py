@@ -1,16 +1,17 @@
 """A learner's own view of how far they have come."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from uuid import UUID
 
 from django.db.models import Count, QuerySet
 from django.utils import formats, timezone
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Word
-from tutor.practice.attempts import voices
-from tutor.practice.models import Attempt, Ruling, Schedule, Voice
+from tutor.practice.models import Attempt, Outcome, Ruling, Schedule, Voice
 from tutor.practice.schedule import runs, scheduling
 
 
@@ -43,8 +44,24 @@ def _attempts(learner: User) -> QuerySet[Attempt]:
 def practised_words(learner: User) -> list[Starred]:
     words = Word.objects.filter(pk__in=_attempts(learner).values("word")).select_related("lesson")
     entries = sorted(starred(learner, words), key=lambda entry: -entry.days)
-    behind = voices.behind_stars(learner, {entry.word.pk: entry.days for entry in entries})
+    behind = _voices_behind(learner, {entry.word.pk: entry.days for entry in entries})
     return [replace(entry, voice=behind.get(entry.word.pk)) for entry in entries]
+
+
+def _voices_behind(learner: User, stars: dict[UUID, int]) -> dict[UUID, Voice]:
+    """For each word with a star or a match: whether a voice was heard for all of its stars."""
+    matches = Attempt.objects.counted().filter(learner=learner, outcome=Outcome.MATCH)
+    days: defaultdict[UUID, defaultdict[str, set[date]]] = defaultdict(lambda: defaultdict(set))
+    for word, found, time in matches.values_list("word", "voice", "created_at"):
+        days[word][found].add(timezone.localdate(time))
+    behind = {}
+    for word, count in stars.items():
+        if count:
+            is_heard = len(days[word][Voice.HEARD]) >= count
+            behind[word] = Voice.HEARD if is_heard else Voice.NOT_CHECKED
+        elif days[word][Voice.SILENT]:
+            behind[word] = Voice.SILENT
+    return behind
 
 
 def week(learner: User) -> list[tuple[date, bool]]:
@@ -58,13 +75,13 @@ def week(learner: User) -> list[tuple[date, bool]]:
 
 
 def repeated_words(learner: User) -> list[Word]:
-    """Those with a first and a latest attempt to compare."""
+    """The words with a first and a latest attempt to compare."""
     counts = _attempts(learner).values("word").annotate(count=Count("pk")).filter(count__gt=1)
     return list(Word.objects.filter(pk__in=counts.values("word")).select_related("lesson"))
 
 
 def first_and_latest(learner: User, words: list[Word]) -> tuple[Attempt, Attempt] | None:
-    """Of whichever of `words` was practised last."""
+    """The first and latest attempts at whichever of `words` was practised last."""
     attempts = _attempts(learner).filter(word__in=words).order_by("created_at")
     latest = attempts.last()
     return (attempts.filter(word=latest.word_id)[0], latest) if latest else None

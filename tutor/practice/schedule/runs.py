@@ -10,8 +10,8 @@ from tutor.accounts.models import User
 from tutor.curriculum.models import Assignment, Word
 from tutor.practice.models import Outcome, Run, Schedule
 
-LENGTH = 6
-NEW_AT_LEAST = 2  # so that a pile of reviews never hides this week's lesson
+WORDS_A_RUN = 6  # a guess at what a child will finish
+NEW_AT_LEAST = 2  # a guess, so that a pile of reviews never hides this week's lesson
 
 
 def midnight(day: date) -> datetime:
@@ -46,7 +46,7 @@ def assigned_words(learner: User) -> list[Word]:
 
 
 def plan(learner: User) -> list[Word]:
-    """The words for a run today. With nothing assigned, the most visible starters are."""
+    """The words for a run today. If none are assigned, the most visible starters are used."""
     ready = {word.pk: word for word in ready_words(learner)}
     schedules = list(Schedule.objects.filter(learner=learner).order_by("due_at"))
     today = timezone.localdate()
@@ -61,8 +61,8 @@ def plan(learner: User) -> list[Word]:
     # A word that is not learned yet needs more days, whenever its review would fall.
     unlearned = {s.word_id for s in schedules if not s.mastered_at and _last_day(s) < today}
     unfinished = [word for word in offered if word.pk in unlearned and word not in due]
-    reviews = (due + unfinished)[: LENGTH - min(len(new), NEW_AT_LEAST)]
-    return (reviews + new)[:LENGTH]
+    reviews = (due + unfinished)[: WORDS_A_RUN - min(len(new), NEW_AT_LEAST)]
+    return (reviews + new)[:WORDS_A_RUN]
 
 
 def _last_day(schedule: Schedule) -> date:
@@ -90,7 +90,7 @@ def start(learner: User) -> Run | None:
 
 
 def words_of(run: Run) -> list[Word]:
-    """Those that can still be practised."""
+    """The run's words that can still be practised."""
     ready = ready_words(run.learner).in_bulk(run.word_ids)
     return [ready[pk] for pk in map(UUID, run.word_ids) if pk in ready]
 

@@ -15,8 +15,9 @@ from tutor.accounts.models import User
 from tutor.curriculum.models import Word
 from tutor.practice.models import Attempt, Outcome, Ruling, Schedule, Voice
 
-MASTERY_DAYS = 3
-# A day's attempts make one review, so there are no steps within a day.
+MASTERY_DAYS = 3  # with a success, after which a word is learned; a guess
+# A day's attempts make one review, so there are no steps within a day. The weights are FSRS's
+# defaults. The longest interval, in days, is a guess: about a school term.
 _SCHEDULER = fsrs.Scheduler(
     learning_steps=(), relearning_steps=(), maximum_interval=90, enable_fuzzing=False
 )
@@ -44,7 +45,7 @@ class Standing:
 
 
 def result_of(outcome: str, voice: str, decision: str | None) -> Result | None:
-    """What an attempt counts as. A ruling outranks the verdict; None costs nothing."""
+    """What an attempt counts as. A ruling outranks the verdict. None means it is not counted."""
     if decision:
         return _RULED[decision]
     if outcome == Outcome.MATCH:
@@ -53,7 +54,7 @@ def result_of(outcome: str, voice: str, decision: str | None) -> Result | None:
 
 
 def replay(results: Iterable[tuple[datetime, Result]]) -> Standing | None:
-    """Where `results`, oldest first, leave a word. None if there are none."""
+    """A word's standing after `results`, which are oldest first. None if there are none."""
     card, success_days, mastered_at = fsrs.Card(card_id=0), 0, None
     for _, entries in groupby(results, key=lambda entry: timezone.localdate(entry[0])):
         day = list(entries)

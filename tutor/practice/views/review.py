@@ -19,6 +19,7 @@ from tutor.practice.models import Attempt, Ruling
 from tutor.practice.review import agreement, review_queue, rulings
 from tutor.practice.review.forms import RulingForm
 
+# Both are guesses.
 AGREEMENT_DAYS = 30
 UNDO_OFFERED_FOR = timedelta(minutes=10)
 
@@ -30,7 +31,7 @@ def queue(request: SignedInRequest) -> HttpResponse:
     recent = agreement.rulings_on(learners, now - timedelta(days=AGREEMENT_DAYS), now)
     context = {
         "attempts": review_queue.waiting(learners),
-        "length": review_queue.LENGTH,
+        "length": review_queue.MOST_WAITING,
         "expiring_before": now + timedelta(days=7),
         "agreement": agreement.Agreement.of(recent),
         "days": AGREEMENT_DAYS,
