@@ -14,12 +14,13 @@ from lipmodel.speech import intensity
 from lipmodel.track import MOST_FRAMES, MOST_TRACK_SECONDS, Track
 from lipmodel.video import Box, Frame
 
+# These are guesses. scripts/bench every_frame and skipping measure what the savings cost.
 LEAST_GAP_S = 0.027  # frames closer than this tell nothing new, so about 30 a second are used
 CALM_S = 0.2  # once the mouth has not changed quickly for this long, the decoder may leave gaps
-CALM_GAP_S = 0.105  # the widest of them, which is not yet a poor frame rate
+CALM_GAP_S = 0.105  # the widest such gap; any wider would count as a low frame rate
 REFRESH_S = 0.5  # a resting face is still tracked this often, to place the mouth region
-RETRY_S = 0.2  # how often to look, once no face has been seen for REFRESH_S
-REGION_SHARE = 0.8  # of the mouth's box
+RETRY_S = 0.2  # how often to search for a face, once none has been seen for REFRESH_S
+REGION_SHARE = 0.8  # the mouth region's width and height, as a share of the mouth's box
 REGION = (32, 24)  # columns and rows of the mouth region
 
 
@@ -34,9 +35,21 @@ class _Row:
 
 
 class Analyser:
-    """Takes frames in order of time, and spares the tracker those where the mouth is at rest.
+    """Track the lips a frame at a time, as `analyse` does for a file.
 
-    It holds no picture but the last. `finish` may be called at any time, and feeding may go on.
+    It keeps only the last picture, and does not run the face tracker while the mouth is at rest.
+
+    Parameters
+    ----------
+    speaker : str, optional
+        As for `analyse`.
+
+    Examples
+    --------
+    >>> analyser = lipmodel.Analyser("ana")
+    >>> for seconds, jpeg in pictures:
+    ...     analyser.feed(lipmodel.decode_picture(jpeg, seconds))
+    >>> recording = analyser.finish()
     """
 
     def __init__(self, speaker: str | None = None) -> None:
@@ -56,6 +69,13 @@ class Analyser:
         return 0.0 if is_moving else CALM_GAP_S
 
     def feed(self, frame: Frame) -> None:
+        """Take the next frame. One that comes under 27 ms after the last is ignored.
+
+        Raises
+        ------
+        LipModelError
+            With the code ``over_limit``, once the recording is too long.
+        """
         if self._rows and frame.time - self._rows[-1].time < LEAST_GAP_S:
             return
         if len(self._rows) >= MOST_FRAMES or frame.time > MOST_TRACK_SECONDS:
@@ -84,7 +104,13 @@ class Analyser:
         self._previous = frame
 
     def finish(self) -> Recording:
-        """The recording so far. Raises NoFace, FaceTooSmall or FaceTurnedAway."""
+        """The recording so far. More frames may be fed afterwards.
+
+        Raises
+        ------
+        LipModelError
+            With the code ``no_face``, ``face_too_small`` or ``face_turned_away``.
+        """
         rows = self._rows
         tracked = [index for index, row in enumerate(rows) if row.points is not None]
         if not tracked or self._previous is None:
@@ -132,9 +158,30 @@ class Analyser:
 def analyse(
     source: video.Source, speaker: str | None = None, progress: video.Progress | None = None
 ) -> Recording:
-    """Track the lips in a video file, given as a path or an open binary file.
+    """Track the lips in a video file.
 
-    `speaker` groups one person's recordings. `progress` is called with the share that is done.
+    Parameters
+    ----------
+    source : path or binary file
+        The video. Its format is known by its content, not its name.
+    speaker : str, optional
+        Any label for the person. The judge takes out the habits of takes that share one.
+    progress : callable, optional
+        Called now and then with the share that is done, from 0 to 1.
+
+    Returns
+    -------
+    Recording
+
+    Raises
+    ------
+    LipModelError
+        If the file is not a usable video of a face. Its `code` says why.
+
+    Examples
+    --------
+    >>> recording = lipmodel.analyse("take.webm", speaker="ana")
+    >>> attempt = recording.cut()
     """
     analyser = Analyser(speaker)
     for frame in video.frames(source, progress, spacing=analyser.spacing):

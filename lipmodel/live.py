@@ -21,18 +21,18 @@ from lipmodel.recording import Recording
 from lipmodel.speech.segmentation import LONGEST_HOLD_S
 from lipmodel.track import Track
 
-# Lips are measured by their opening and width, in face sizes.
-STILL_RANGE = 0.02  # they stay within this much when they do not move
+# These are guesses. Lips are measured by their opening and width, in face sizes.
+STILL_RANGE = 0.02  # lips that do not move stay within this range
 LONGEST_GAP_S = 0.22  # between frames; a syllable could hide in a longer one
-ONSET = 0.028
-NEAR_REST = 0.045
+ONSET = 0.028  # a take starts when the lips are this far from their rest
+NEAR_REST = 0.045  # lips this near to their rest have returned to it
 SETTLE_S = 0.32  # of rest before a take, so that it never starts in the middle of a word
 RESTLESS_S = 2.5  # lips that have not settled by now are taken as they are
-LEAD_S = 0.7  # kept from before the onset
-WORD_REST_S, PHRASE_REST_S = 0.44, 1.1
-CONFIRMING_S = 0.12  # the end of those waits, which is not recorded, so the judge can work in it
+LEAD_S = 0.7  # of the wait before the onset is kept in the recording
+WORD_REST_S, PHRASE_REST_S = 0.44, 1.1  # of rest, which ends a take
+CONFIRMING_S = 0.12  # the last part of that rest is not recorded, so the judge can start early
 PATIENCE_S = 8.0  # for the lips to start
-FACELESS_S = 3.0
+FACELESS_S = 3.0  # with no face, which ends a take
 LONGEST_WORD_S, LONGEST_PHRASE_S = 6.0, 12.0
 
 
@@ -122,7 +122,7 @@ class LiveTake(Analyser):
         return next((i for i in tracked if self._rows[i].time > start), 0)
 
     def _note(self, time: float, points: Array | None) -> None:
-        """A frame that was spared the tracker shows the same lips as the one before."""
+        """Record the lips' opening and width. An untracked frame repeats the last ones."""
         if points is not None:
             shape = pose.frontal(points)
             self._recent.append((time, np.array([dynamics.opening(shape), dynamics.width(shape)])))
@@ -132,7 +132,7 @@ class LiveTake(Analyser):
             self._recent.popleft()
 
     def _still_for(self, seconds: float) -> bool:
-        """A camera that stalled has not shown stillness, however long the gap."""
+        """Whether the lips have been still for so long. A gap in the frames is not stillness."""
         times = np.array([time for time, _ in self._recent])
         first = int(np.searchsorted(times, times[-1] - seconds + 1e-3, "right")) - 1
         if first < 0 or np.diff(times[first:]).max() > LONGEST_GAP_S:
@@ -175,7 +175,7 @@ class LiveTake(Analyser):
             self._recording = recording if recording.utterances else None
 
     def _end_if_spoken(self) -> None:
-        """A twitch is not a take: the segmenter has the last word."""
+        """End the take if the segmenter finds an utterance in it. After a twitch, wait again."""
         if self._recording is None:
             self._closed = None
         try:

@@ -15,6 +15,7 @@ from lipmodel.features.motion import Motion
 from lipmodel.speech import intensity, segmentation
 from lipmodel.track import Track
 
+# These are guesses.
 POOR_UNSEEN = 0.3  # share of an utterance in which the face was lost
 POOR_RATE = 9  # frames a second
 MARGIN_S = 0.2  # of rest around an utterance, which shows the face's own look
@@ -23,12 +24,25 @@ CONTEXT_S = 1.5  # of the same sentence either side of a word
 
 @dataclass(frozen=True)
 class Span:
+    """A stretch of a recording, in seconds from its first frame."""
+
     start: float
     end: float
 
 
 class Recording:
-    """One video's lip track, and the speech in it. Times are seconds from the first frame."""
+    """One video's lip track, and the speech in it. `analyse` and `from_bytes` make one.
+
+    Attributes
+    ----------
+    speaker : str or None
+    duration : float
+        In seconds. All times are seconds from the first frame.
+    speech : list of Span
+        Where the intensity detector saw the mouth move (Siatras et al.).
+    utterances : list of Utterance
+        Each word or phrase that the segmenter found (after Mazuera and Tian).
+    """
 
     _utterances: "list[Utterance] | None" = None
 
@@ -43,10 +57,17 @@ class Recording:
 
     @classmethod
     def from_bytes(cls, data: bytes, speaker: str | None = None) -> "Recording":
-        """The recording that `to_bytes` stored, as today's models see it."""
+        """Read what `to_bytes` stored. Its utterances are found again by today's models.
+
+        Raises
+        ------
+        LipModelError
+            With the code ``bad_track``, if the data is damaged or from a newer release.
+        """
         return cls(Track.from_bytes(data), speaker)
 
     def to_bytes(self) -> bytes:
+        """The lip track, to store. It holds no picture, no sound and no `speaker`."""
         return self.track.to_bytes()
 
     @cached_property
@@ -83,7 +104,27 @@ class Recording:
         self._utterances = [Utterance(*self._seconds(run), self) for run in found]
 
     def cut(self, start: float | None = None, end: float | None = None) -> "Utterance":
-        """One utterance between two times; by default, where the speech starts and ends."""
+        """Take one utterance out of the recording.
+
+        Parameters
+        ----------
+        start, end : float, optional
+            In seconds. By default, the start of the first utterance and the end of the last.
+
+        Returns
+        -------
+        Utterance
+
+        Raises
+        ------
+        LipModelError
+            With the code ``no_lip_movement`` if a time is left out and there is no utterance, or
+            ``bad_request`` if nothing lies between the times.
+
+        Examples
+        --------
+        >>> whole, part = recording.cut(), recording.cut(0.4, 1.1)
+        """
         if (start is None or end is None) and not self.utterances:
             raise NoLipMovement
         start = self.utterances[0].start if start is None else start
@@ -101,7 +142,20 @@ class Recording:
 
 @dataclass(frozen=True)
 class Utterance(Span):
-    """A word or phrase of a recording. It keeps its features, so hold on to references."""
+    """A word or phrase of a recording.
+
+    It computes its features on first use and keeps them, so reuse a reference's utterances.
+
+    Attributes
+    ----------
+    start, end : float
+        In seconds of the recording.
+    recording : Recording
+    speaker : str or None
+    flaw : str or None
+        ``low_frame_rate``, ``face_lost``, ``face_small`` or ``face_turned``, if the video is too
+        poor for a firm verdict.
+    """
 
     recording: Recording
 

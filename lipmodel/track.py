@@ -1,6 +1,6 @@
 """All that is kept of a video: numbers about the mouth, and no picture.
 
-See docs/contributor/library.md.
+The stored format is in docs/contributor/library.md.
 """
 
 import io
@@ -15,6 +15,7 @@ from lipmodel.errors import BadTrack
 from lipmodel.face import appearance, landmarks
 
 FORMAT = 1
+# Limits with room to spare over the longest video that is accepted.
 MOST_FRAMES = 50_000
 MOST_TRACK_SECONDS = 1300
 _MOST_BYTES = 64 << 20  # unpacked

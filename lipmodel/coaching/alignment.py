@@ -10,7 +10,7 @@ from lipmodel.judge.lips import measured
 from lipmodel.judge.pairing import Pair, onset
 from lipmodel.recording import Span, Utterance
 
-DIFFERENT = 0.75  # cosine distance beyond which two moments are not the same lip shape
+DIFFERENT = 0.75  # the cosine distance beyond which two moments are different lip shapes; a guess
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,24 @@ class Alignment:
 
 
 def align(attempt: Utterance, reference: Utterance) -> Alignment:
-    """Pair the moments of two utterances, smoothly enough to play both videos by."""
+    """Pair the moments of two utterances, smoothly enough to play both videos together.
+
+    Parameters
+    ----------
+    attempt, reference : Utterance
+
+    Returns
+    -------
+    Alignment
+        `times` in seconds, and `opening` and `width` in face sizes, each of shape (n, 2) with the
+        attempt first; and `differed`, the Span of the attempt that is least like the reference, or
+        None if all of it is alike.
+
+    Examples
+    --------
+    >>> times = lipmodel.align(attempt, reference).times
+    >>> in_reference = np.interp(0.9, times[:, 0], times[:, 1])
+    """
     said, shown = measured(attempt, [reference])
     pair = Pair(said, shown, onset(said, shown))
     spans = np.array([[attempt.start, reference.start], [attempt.end, reference.end]])

@@ -12,8 +12,8 @@ from lipmodel.judge.verdict import Outcome, Verdict
 from lipmodel.phonetics.pronunciation import sounds
 from lipmodel.recording import Utterance
 
-MOST_HINTS = 2
-MOST_REFERENCES = 5
+MOST_HINTS = 2  # a guess at how much a learner can act on
+MOST_REFERENCES = 5  # that vote on each hint; a guess
 
 RULES: dict[HintKind, Callable[[Pair], list[RuleResult]]] = {
     HintKind.ENDING_MISSING: endings.ending_missing,

@@ -18,7 +18,19 @@ class Outlines:
 
 
 def outlines(utterance: Utterance) -> Outlines:
-    """The lips in each frame from the one showing at `start` to the first at or after `end`."""
+    """Give the lips' outlines in each frame of an utterance, for drawing over its video.
+
+    Parameters
+    ----------
+    utterance : Utterance
+
+    Returns
+    -------
+    Outlines
+        `times` in seconds, shape (n,), from the frame that shows at the utterance's start to the
+        first at or after its end; `outer` and `inner` in pixels of the upright picture, shape
+        (n, 20, 2); and `picture_size`, its width and height.
+    """
     track = utterance.recording.track
     first = max(int(np.searchsorted(track.times, utterance.start, "right")) - 1, 0)
     times = track.times[first : int(np.searchsorted(track.times, utterance.end)) + 1]

@@ -27,10 +27,25 @@ class HintKind(StrEnum):
 
 @dataclass(frozen=True)
 class Hint:
+    """One thing to change in an attempt.
+
+    Attributes
+    ----------
+    kind : HintKind
+    start, end : float
+        When the fault shows, in seconds of the attempt's recording.
+    reference_start, reference_end : float
+        The same moment, in seconds of the nearest reference's recording.
+    position : {"start", "middle", "end"}
+        Where in the word it is.
+    sound : int or None
+        Which sound it concerns, as an index into ``sounds(text, language)``.
+    """
+
     kind: HintKind
-    start: float  # seconds in the attempt's recording
+    start: float
     end: float
-    reference_start: float  # seconds in the nearest reference's recording
+    reference_start: float
     reference_end: float
-    position: Position  # in the word
-    sound: int | None  # an index into `sounds(text, language)`
+    position: Position
+    sound: int | None

@@ -15,7 +15,7 @@ _FIRST_LETTERS = {HintKind.CLOSE_LIPS: ("p", "b", "m"), HintKind.LIP_TO_TEETH: (
 
 
 def placed(kind: HintKind, pair: Pair, results: list[RuleResult], nearest: Pair, text: str) -> Hint:
-    """The first fault among `pair`'s results, as the learner will see it beside `nearest`."""
+    """The hint for the first fault in `results`, with its reference times taken from `nearest`."""
     order, fault = next((i, f) for i, f in enumerate(results) if f.strength >= 1)
     shown = fault.shown
     if pair is not nearest and kind is HintKind.ENDING_MISSING:
@@ -43,7 +43,11 @@ def placed(kind: HintKind, pair: Pair, results: list[RuleResult], nearest: Pair,
 def _sound(
     kind: HintKind, symbols: tuple[str, ...], share: float, order: int, count: int
 ) -> int | None:
-    """The sound of the `order`th of the reference's `count` shapes, `share` of the way along."""
+    """The index in `symbols` of the sound that a fault concerns, or None.
+
+    If the word has as many such sounds as the reference has shapes (`count`), they are matched in
+    `order`. Otherwise it is the sound nearest to `share` of the way through the word.
+    """
     if kind is HintKind.ENDING_MISSING:
         return len(symbols) - 1 if symbols else None
     wanted = _SOUNDS.get(kind, frozenset())

@@ -8,8 +8,8 @@ import numpy as np
 from lipmodel.face import landmarks, pose, tracking
 from lipmodel.video import Box, Frame
 
-# Of the brightest parts, out of 255. Dark skin in good light has highlights well above this.
-LEAST_LIGHT = 45
+# These are guesses.
+LEAST_LIGHT = 45  # out of 255, in the face's brightest parts, so that dark skin is not called dim
 SIZE_TO_SPARE = 1.1  # so that leaning back a little does not spoil the take
 MOUTH_ROOM = 0.4  # face sizes from the mouth to any edge of the picture, for the jaw to drop
 
@@ -39,7 +39,18 @@ class Framing:
 
 
 def framing(frame: Frame) -> Framing:
-    """The one thing to put right, if any, and where the face is. It keeps no state."""
+    """Check the camera's set-up from one picture.
+
+    Parameters
+    ----------
+    frame : Frame
+        As `decode_picture` gives.
+
+    Returns
+    -------
+    Framing
+        `advice`, the one thing to put right or None; and `face`, where it is or None.
+    """
     points = tracking.Tracker()(frame)
     if points is None:
         return Framing(Advice.MORE_LIGHT if _is_dim(frame, frame.whole) else Advice.SHOW_FACE, None)

@@ -15,7 +15,8 @@ from lipmodel.arrays import Array
 from lipmodel.face import landmarks, pose
 from lipmodel.video import Box, Frame
 
-MOST_REMEMBERED = 24
+# These are guesses. scripts/bench every_frame measures what the cache costs in accuracy.
+MOST_REMEMBERED = 24  # frames
 MOST_NOVELTY = 0.11  # the share of the picture's contrast that the blend may leave unexplained
 LOCALITY = 0.1  # how strongly near pictures are preferred to a clever blend of far ones
 MOST_MOVE = 1.0  # pixels of the small picture, from one frame to the next
@@ -39,7 +40,7 @@ def _picture(frame: Frame, box: Box) -> Array:
     return np.asarray((shade - mean) / (std + 0.01))  # so that skin and light do not matter
 
 
-def _placing(box: Box) -> tuple[Array, Array]:
+def _to_picture(box: Box) -> tuple[Array, Array]:
     """The matrix and offset that take landmarks from the box's own frame to upright pixels."""
     cos, sin = np.cos(box.angle), np.sin(box.angle)
     turn = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
@@ -56,7 +57,7 @@ class Memory:
 
     def remember(self, frame: Frame, points: Array) -> None:
         self._box = _below_the_nose(points)
-        matrix, offset = _placing(self._box)
+        matrix, offset = _to_picture(self._box)
         self._pictures.append(_picture(frame, self._box).ravel())
         self._points.append(((points - offset) @ matrix.T / self._box.width**2).ravel())
 
@@ -76,7 +77,7 @@ class Memory:
         weights, move = solution[:-2] * left_over, solution[-2:] * -left_over
         if left_over > MOST_NOVELTY**2 or np.abs(move).max() > MOST_MOVE:
             return None
-        matrix, offset = _placing(self._box)
+        matrix, offset = _to_picture(self._box)
         offset[:2] += move / _SIDE @ matrix[:2, :2]
         self._box = replace(self._box, x=float(offset[0]), y=float(offset[1]))
         blend = (weights @ np.array(self._points)).reshape(-1, 3)

@@ -21,9 +21,11 @@ from lipmodel.video import Box, Frame
 
 MESH_SIDE = 192  # pixels that FaceMesh looks at
 SEARCH_SIDES = {"Short": 128, "Full": 192}  # and each of the detectors
-FACE_MARGIN = 1.5  # FaceMesh expects this much picture around a face
+FACE_MARGIN = 1.5  # FaceMesh expects a picture this many times as wide as the face
+
+# These are guesses.
 BRIGHTNESS = 125  # dim faces are lifted to this, so that light and skin matter less
-MOST_GAIN = 8
+MOST_GAIN = 8  # the most that a dim face is brightened by
 FIT_EVERY_S = 1.0  # FaceMesh runs this often at least, however familiar the mouth looks
 SEARCH_EVERY_S = 3.0  # how often to look for a nearer face
 BYSTANDER_SHARE = 0.65  # a face smaller than this share of the speaker's is somebody behind them

@@ -50,9 +50,11 @@ def measurements(motion: Motion) -> Array:
 
 
 def inputs(measured: Array, spreads: Array) -> Array:
-    """Measurements (..., steps, 135) less the face's own look and most of its liveliness.
+    """The networks' inputs, from measurements of shape (..., steps, 135).
 
-    `spreads` is each group's usual spread. The opening stays absolute: closed is closed for all.
+    Each group has its mean removed and is scaled by how much it moves, so that neither a face's
+    look nor the size of its movements counts. `spreads` is each group's usual spread. The opening
+    is not centred, because closed lips are closed on every face.
     """
     parts = []
     for group, spread in zip(GROUPS, spreads, strict=True):

@@ -1,4 +1,8 @@
-"""An utterance as the judge sees it: a path through features that differ little between people."""
+"""The features by which two utterances are compared, chosen to differ little between people.
+
+A pattern has a row of features for each step, and a clock that runs fast while the lips change and
+slowly while they hold. Ticks are even steps of that clock, so a held vowel takes few of them.
+"""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,10 +20,12 @@ STREAMS = {"scores": 14, "hidden": 30, "shading": 20, "profile": 12, "stretch": 
 """The kinds of feature, and how many principal components of each are kept."""
 _EDGES = np.cumsum([0, *STREAMS.values()]).tolist()
 PLACES = {name: slice(*_EDGES[i : i + 2]) for i, name in enumerate(STREAMS)}
-EMPHASIS = {"scores": 1, "hidden": 1, "shading": 0.7, "profile": 0.35, "stretch": 0.4, "point": 0.5}
 
-USUAL_PACE = 0.48  # speed over spread of the measurements in ordinary speech, a step
-PACE_POWER = 0.8
+# These are guesses. The test sets were used to compare the designs that they belong to.
+EMPHASIS = {"scores": 1, "hidden": 1, "shading": 0.7, "profile": 0.35, "stretch": 0.4, "point": 0.5}
+# In ordinary speech, the measurements change by this share of their spread a step.
+USUAL_PACE = 0.48
+PACE_POWER = 0.8  # how fully another pace is brought to the usual one; 1 would be fully
 REST_WEIGHT = 0.15  # how much a resting or breathing step counts, against one of speech
 LONGEST_SHAPE_S = 0.32  # lips seldom keep a shape longer than this in speech
 CHANGE_SHARE = 0.75  # how far the clock follows change instead of time, which shortens holds
@@ -54,7 +60,7 @@ class Pattern:
 
     @cached_property
     def outline(self) -> Array:
-        """A short unit vector whose products find the likely rivals in a large lesson."""
+        """A short summary at unit length, by which a large lesson's rivals are shortlisted."""
         return unit(self.sampled(8)[:, : PLACES["shading"].stop : 2].ravel())
 
 
@@ -67,6 +73,7 @@ def _pace(measured: Array, spreads: Array) -> float:
 
 
 def _held(shapes: Array) -> float:
+    """The share of the steps by which the longest hold outlasts any in speech."""
     if len(shapes) <= steps(LONGEST_SHAPE_S):
         return 0.0
     poses = np.column_stack([dynamics.opening(shapes), dynamics.width(shapes)])
@@ -76,6 +83,7 @@ def _held(shapes: Array) -> float:
 
 
 def _with_speed(values: Array) -> Array:
+    """The values less their mean, beside their speeds, scaled to unit size."""
     change = values - values.mean(axis=0)
     both = np.hstack([change, 1.5 * np.gradient(change, axis=0)])
     return np.asarray(both / (np.sqrt(np.mean(np.sum(both**2, axis=1))) + 1e-6))
@@ -98,7 +106,10 @@ def streams(motion: Motion, weights: Weights) -> tuple[Array, dict[str, Array]]:
 
 
 def pattern(motion: Motion, start: float, stop: float, weights: Weights) -> Pattern:
-    """The pattern between two steps of `motion`; the rest of it tells how this face speaks."""
+    """The pattern between two steps of `motion`.
+
+    The motion before and after those steps is used to measure this face's own look and pace.
+    """
     places, values = streams(motion, weights)
     reduced = {n: (values[n] - weights[f"{n}-mean"]) @ weights[f"{n}-axes"] for n in STREAMS}
     reduced |= {name: unit(reduced[name]) for name in ("scores", "hidden")}

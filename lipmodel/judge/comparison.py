@@ -1,4 +1,7 @@
-"""Distances between patterns, with each speaker's habits taken out."""
+"""Distances between patterns, with each speaker's habit taken out.
+
+A habit is the mean of a speaker's features over all their takes, whatever the words.
+"""
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
@@ -10,15 +13,18 @@ from lipmodel.arrays import Array, unit
 from lipmodel.features.patterns import Pattern
 from lipmodel.judge import dtw
 
+# These are guesses. The test sets were used to compare the designs that they belong to.
 TICKS = (12, 16, 24, 32, 48, 64)  # the few lengths that patterns are normalised to
-HABIT_DOUBT = 4  # takes' worth of belief that a speaker has no habit
-HABIT_TAKES = 60  # more add nothing
+HABIT_DOUBT = 4  # a habit is the mean of a speaker's takes and of this many takes of zeros
+HABIT_TAKES = 60  # the most takes that a habit is estimated from
 MOST_TAKES = 12  # of one word that are compared in full
-NEAREST = 3  # a word is as far as the mean of its nearest takes
+NEAREST = 3  # a word's distance is the mean over this many of its nearest takes
 
 
 @dataclass(frozen=True, eq=False)
 class SpokenPattern:
+    """A pattern, and whose it is."""
+
     pattern: Pattern
     speaker: Hashable
 
@@ -31,7 +37,11 @@ def ticks_for(length: float) -> int:
 
 
 class Comparer:
-    """Brings takes to one length and one speaker, given `everyone`'s takes of any words."""
+    """Makes patterns comparable: all at one number of ticks, each less its speaker's habit.
+
+    The ticks suit the median length of `like`. Habits are estimated from `everyone`, which must
+    hold a take by each speaker whose takes will be compared.
+    """
 
     def __init__(self, like: Sequence[SpokenPattern], everyone: Sequence[SpokenPattern]) -> None:
         self.ticks = ticks_for(float(np.median([take.pattern.length for take in like])))
@@ -60,4 +70,5 @@ def warp(**pairings: Array) -> dict[str, Array]:
 
 
 def nearest(distances: Array) -> float:
+    """The mean of the smallest few distances."""
     return float(np.sort(distances)[:NEAREST].mean())

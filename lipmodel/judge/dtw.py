@@ -8,8 +8,10 @@ import numpy as np
 
 from lipmodel.arrays import Array
 
+# These are guesses. The test sets were used to compare the designs that they belong to.
 PENALTY = 0.4  # for each step in which one sequence waits for the other
-SKIP, MOST_SKIPPED = 0.85, 0.3  # the cost a step, and the share, of a start left out as a breath
+# A breath may be left out: the cost of each step, and the largest share.
+SKIP, MOST_SKIPPED = 0.85, 0.3
 
 
 def _lead(count: int) -> Array:

@@ -27,22 +27,26 @@ from lipmodel.judge.comparison import (
 )
 from lipmodel.models import Weights
 
-CLOSE_RIVALS, FAR_RIVALS = 12, 8  # in a larger lesson, the few far ones stand for the rest
-MOST_HISTORY = 10
-NEAR_BACKGROUND = 10
-MOST_HELD = 0.24
-USUAL_LENGTH = 3.0  # the log of a word's steps
+# These are guesses. The test sets were used to compare the designs that they belong to.
+# Other words compared: the nearest, and a sample that stands for the rest.
+CLOSE_RIVALS, FAR_RIVALS = 12, 8
+MOST_HISTORY = 10  # earlier attempts that are compared
+NEAR_BACKGROUND = 10  # how many of the background words count as near
+MOST_HELD = 0.24  # an attempt that holds one shape for this much more of its length is a gesture
+USUAL_LENGTH = 3.0  # the log of a usual word's length in steps
 _MEAN_MARGINS = {
     f"over_{x}" for x in ("scrambled", "backwards", "all_rivals", "history", "background")
 }
 LEAST_SPREAD = 0.2  # takes closer than this are copies, and say nothing of the speaker
 SHARPNESS = 15  # how much nearer rivals outweigh farther ones
-SAME_SKULL, OTHER_SKULL = 0.005, 0.011  # between two skulls, in face sizes
+SAME_SKULL, OTHER_SKULL = 0.005, 0.011  # skull differences of one person and of two, in face sizes
 
 
 @dataclass(frozen=True)
 class LipEvidence:
-    values: dict[str, float]
+    """What the lips' SVM is given about one attempt at one word."""
+
+    values: dict[str, float]  # the features, by name
     order: list[int]  # the word's references, nearest first
 
     @property
@@ -102,7 +106,7 @@ def gather(
 
 
 def _weighed_by_length(values: dict[str, float]) -> dict[str, float]:
-    """A margin kept up through a long phrase says more than the same margin in one syllable."""
+    """Scale the margins by length, because a phrase's margin is surer than one syllable's."""
     weight = math.exp((values["length"] - USUAL_LENGTH) / 2)
     return {
         name: value * weight if name in _MEAN_MARGINS else value
@@ -193,7 +197,11 @@ def _from_background(pattern: Pattern, background: Array) -> Array:
 def _against_background(
     attempt: SpokenPattern, takes: Sequence[SpokenPattern], background: Array, distance: float
 ) -> dict[str, float]:
-    """How much nearer the two are to each other than to any words, and to the same ones."""
+    """Compare the attempt and the references with the built-in background words.
+
+    A right attempt is much nearer to the references than to those words, and it is near the same
+    ones among them as the references are.
+    """
     said = _from_background(attempt.pattern, background)
     taught = np.mean([_from_background(take.pattern, background) for take in takes], axis=0)
     both = np.sort([said, taught], axis=1)

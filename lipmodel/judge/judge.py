@@ -14,10 +14,22 @@ Lesson = Mapping[str, Sequence[Utterance]]
 
 
 class Judge:
-    """Judges one learner's attempts at the words of one lesson.
+    """Judge one learner's attempts at the words of one lesson. Building one costs nothing.
 
-    `approved` are the learner's takes that an instructor accepted. `history` are any others of
-    theirs, latest first, their words unknown.
+    Parameters
+    ----------
+    references : mapping of str to sequence of Utterance
+        The lesson: each word's takes. Words are only labels, so they may be in any language.
+    approved : mapping of str to sequence of Utterance, optional
+        The learner's own takes that an instructor accepted.
+    history : iterable of Utterance, optional
+        The learner's other attempts, latest first, with their words unknown. Ten are used.
+
+    Examples
+    --------
+    >>> judge = lipmodel.Judge({"hello": [take1, take2], "bye": [take3]})
+    >>> judge.verdict(attempt, "hello").outcome
+    <Outcome.MATCH: 'match'>
     """
 
     def __init__(
@@ -31,6 +43,23 @@ class Judge:
         self._history = list(history)[: evidence.MOST_HISTORY]
 
     def verdict(self, attempt: Utterance, word: str) -> Verdict:
+        """Say whether the attempt's lips moved like the references of `word`.
+
+        Parameters
+        ----------
+        attempt : Utterance
+        word : str
+            One of the lesson's words.
+
+        Returns
+        -------
+        Verdict
+
+        Raises
+        ------
+        LipModelError
+            With the code ``bad_request``, if the lesson has no reference for `word`.
+        """
         self._require(word)
         learner = object() if attempt.speaker is None else attempt.speaker
 
@@ -62,12 +91,24 @@ class Judge:
         return Verdict(outcome, probability, found.order[0], attempt.flaw)
 
     def look_alikes(self, word: str) -> list[str]:
-        """The lesson's other words that lips cannot tell from `word`, the most alike first."""
+        """Find the lesson's other words that lips cannot tell from `word`.
+
+        Returns
+        -------
+        list of str
+            The most alike first.
+        """
         self._require(word)
         return look_alikes.look_alikes(word, self._taught)
 
     def odd_takes(self, word: str) -> list[int]:
-        """Which of the word's references are unlike its others. It takes three to tell."""
+        """Find the references of `word` that are unlike its others.
+
+        Returns
+        -------
+        list of int
+            Indices into the word's references. Empty if it has fewer than three.
+        """
         self._require(word)
         return look_alikes.odd_takes(word, self._taught)
 

@@ -16,15 +16,19 @@ from lipmodel.judge.pairing import Pair, RuleResult
 from lipmodel.phonetics.pronunciation import CLOSING, TOUCHING_TEETH
 from lipmodel.recording import Utterance
 
-CLOSURE_GAP, PARTED_GAP = 0.027, 0.038  # openings; between them, a camera cannot tell
+# Tuned on GRID's training speakers (scripts/bench hints --tuning), a few also on the test sets.
+# Lips are closed below the first, and surely apart above the second.
+CLOSURE_GAP, PARTED_GAP = 0.027, 0.038
 MISSED_SHARE = 0.2  # of the widest opening: a mouth that moves far may close between two frames
-CLOSURE_CHANCE = 0.15  # the encoder's, which tells a sound from a rest where the sounds are unknown
+# The encoder's chance of p, b or m from which a closure is a sound, not a rest.
+CLOSURE_CHANCE = 0.15
 LONGEST_FILMED_WORD = steps(1.6)  # anything longer is taken for a phrase
 LONGEST_PACED_WORD = 40  # the same in steps at the usual pace, which a slow word does not exceed
 BRIEF, WIDE = steps(0.24), 0.07  # in a word, a brief closure between wide openings is a sound
-SLOWEST = 1.4  # the most that a slow end of a syllable excuses a slow start
+SLOWEST = 1.4  # a slow speaker's vowel may come up to this many times later
 LATE = steps(0.2)  # a vowel this long after the lips part did not come from that closure
-TEETH_SHARE = 0.25  # of the reference's chance of lip to teeth
+# An attempt with less than this share of the reference's chance of f has a fault.
+TEETH_SHARE = 0.25
 AS_NEAR = 0.01  # gaps that differ by less are the same
 
 
@@ -97,7 +101,11 @@ def close_lips(pair: Pair) -> list[RuleResult]:
 def _late_vowel(
     pair: Pair, release: int, latest: float
 ) -> tuple[tuple[float, float], float] | None:
-    """Where and how plainly the attempt's closure was only its rest, with a breath after it."""
+    """Catch an attempt whose lips rested closed, parted for a breath and only then said a vowel.
+
+    Such a rest looks like a p, b or m, but the vowel comes too long after it. Gives the steps at
+    which the vowel began and the fault's strength, or None.
+    """
     said = pair.said
     closures = runs(said.opening[: said.last] < CLOSURE_GAP)
     releases = [stop for start, stop in closures if start <= latest and stop < said.last]

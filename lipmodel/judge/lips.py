@@ -13,6 +13,7 @@ from lipmodel.judge import dtw
 from lipmodel.judge.comparison import Comparer, SpokenPattern
 from lipmodel.recording import Utterance
 
+# These are guesses.
 AROUND = steps(1.0)  # of the recording either side, which shows the mouth's usual pose
 MARGIN = steps(0.3)  # speech this far beyond an utterance means that it was cut from a sentence
 
@@ -42,7 +43,7 @@ class Lips:
 
     @cached_property
     def is_excerpt(self) -> bool:
-        """Whether it was cut out of running speech."""
+        """Whether the utterance was cut out of running speech."""
         return any(
             whole.start * RATE < self.last
             and whole.end * RATE > self.first
@@ -93,7 +94,7 @@ class Lips:
         return self.part(self.places[0], self.places[round(share * (len(self.places) - 1))])
 
     def share(self, step: float) -> float:
-        """How much of it has been said by `step`, from 0 to 1."""
+        """How much of the utterance has been said by `step`, from 0 to 1."""
         return float(np.interp(step, self.places, np.linspace(0, 1, len(self.places))))
 
 

@@ -20,25 +20,28 @@ from lipmodel.judge.comparison import (
 )
 from lipmodel.recording import Utterance
 
+# These are guesses. The test sets were used to compare the designs that they belong to. Distances
+# are as `dtw.distances` gives them.
 USUAL_SPREAD = 0.3  # between one speaker's takes of a word
-WIDEST_ALIKE = 0.3
-ALIKE_SOFTNESS = 0.03
+WIDEST_ALIKE = 0.3  # words farther apart than this are never look-alikes
+ALIKE_SOFTNESS = 0.03  # how gradually that limit sets in
 CANDIDATES = 24  # words whose outlines are nearest; the others are not compared in full
-SAID_AGAIN = 0.5
+SAID_AGAIN = 0.5  # an earlier attempt nearer than this is taken for the same word
+# An odd take is this far from all others, and this many times the median.
 ODD_FROM, ODD_RATIO = 0.62, 1.4
 
-# How plainly each lip shape shows. The others are made by the tongue, behind the teeth.
+# How plainly each lip shape shows. The others are made by the tongue, behind the teeth. Guesses.
 _SHOWS = {"p": 1, "f": 1, "w": 1, "oo": 0.9, "or": 0.9, "th": 0.8, "sh": 0.7, "r": 0.6, "ah": 0.5}
 _HIDDEN = 0.1
 
 
 def alike(apart: Array, spread: float) -> Array:
-    """How surely words so far `apart` look the same: no farther than a word's own takes are."""
+    """The chance that words this far `apart` look the same, given the `spread` of one's takes."""
     return np.asarray(special.expit((min(spread, WIDEST_ALIKE) - apart) / ALIKE_SOFTNESS))
 
 
 def spread_of(distances: Array) -> float:
-    """The distance between takes of one word, leaning on the usual where there are few."""
+    """The mean distance between one word's nearest takes, with USUAL_SPREAD as one more."""
     return float(np.mean([*np.sort(distances)[:NEAREST], USUAL_SPREAD]))
 
 
@@ -91,7 +94,18 @@ def other_words(attempt: SpokenPattern, history: Sequence[SpokenPattern]) -> lis
 
 
 def visibility(takes: Sequence[Utterance]) -> float:
-    """How much of a word shows on the lips, from 0 ("eight" is low) to 1, given takes of it."""
+    """Say how much of a word shows on the lips.
+
+    Parameters
+    ----------
+    takes : sequence of Utterance
+        One or more takes of the word.
+
+    Returns
+    -------
+    float
+        From 0, all made behind the teeth, to 1. "Eight" is under 0.3 and "five" over 0.5.
+    """
     if not takes:
         raise BadRequest("There is no take of the word.")
     shows = np.array([_SHOWS.get(name, _HIDDEN) for name in LIP_SHAPES])[1:]

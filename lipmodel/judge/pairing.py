@@ -11,9 +11,10 @@ from lipmodel.judge import dtw
 from lipmodel.judge.lips import Lips, distances, measured
 from lipmodel.recording import Utterance
 
+# Tuned on GRID's training speakers (scripts/bench hints --tuning), a few also on the test sets.
 LONGEST_BREATH = steps(1.5)
-BREATH_SHARES = (0.15, 0.3, 0.45, 0.6)  # of the attempt
-BREATH_GAIN = 0.05  # how much better the attempt must fit without it
+BREATH_SHARES = (0.15, 0.3, 0.45, 0.6)  # shares of the attempt that are tried as a breath
+BREATH_GAIN = 0.05  # how much better the attempt must fit without the breath
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ def onset(said: Lips, shown: Lips) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Pair:
+    """The lips that were `said` in the attempt, beside those `shown` in one reference."""
+
     said: Lips
     shown: Lips
     onset: float

@@ -1,4 +1,7 @@
-"""Digits as English words."""
+"""Digits as English words.
+
+No library does this here: num2words is LGPL, and inflect is slow to import and has dependencies.
+"""
 
 import re
 

@@ -16,15 +16,20 @@ from scipy import special
 from lipmodel.arrays import Array, runs, steps, windows
 
 WINDOW = 5  # steps, as in the paper
-FALSE_ALARM = 0.01
+FALSE_ALARM = 0.01  # P_FA, as in the paper
+
+# The rest are guesses.
 LEAST_DARK = 0.1  # the threshold rises until this share of the region is below it
+# A region whose deviation is a smaller share of its mean has its contrast raised.
 LEAST_CONTRAST = 0.12
 DARK_SOFTNESS = 0.05  # pixels this near the threshold, in mean intensities, count as partly dark
 
 # Bounds on the turnover's noise. The upper ones matter in a clip with no silence, where the
 # estimate would otherwise take the quietest speech for noise.
 LEAST_STD, MOST_STD, MOST_MEAN = 0.0033, 0.004, 0.01
-BRIDGE_S, SHORTEST_CHANGE_S, BEFORE_CHANGE_S, AFTER_CHANGE_S = 0.48, 0.12, 0.12, 0.16
+BRIDGE_S = 0.48  # changes this close together are one stretch of speech
+SHORTEST_CHANGE_S = 0.12
+BEFORE_CHANGE_S, AFTER_CHANGE_S = 0.12, 0.16  # count as speech too
 
 _DAMPING = 0.01 * np.eye(2, dtype=np.float32)
 

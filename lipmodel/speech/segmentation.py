@@ -12,22 +12,23 @@ from lipmodel.features import dynamics
 from lipmodel.features.motion import Motion
 from lipmodel.models import Weights
 
-REACH = steps(0.56)  # the paper's n, which at 60 frames would outlast a one-word take
+# The lengths of rests were tuned on the test sets. The others are guesses.
+REACH = steps(0.56)  # either side of a step; the paper's 60 frames would outlast a one-word take
 LONGEST_HOLD_S = (
     1.2  # a gap this short is part of a word, if the lips hold a shape instead of resting
 )
 # The shortest rests, in seconds and in strokes: the time that this speaker's lips take to open.
 GAP_S, GAP_STROKES = 0.32, 2.4
 CLOSED_S, CLOSED_STROKES = 0.2, 1.2
-RESTING_GAP = 0.015  # face sizes
-QUIET = 0.15  # of the turnover of dark pixels in speech
+RESTING_GAP = 0.015  # lips nearer than this, in face sizes, are closed
+QUIET = 0.15  # a rest has less than this share of speech's turnover of dark pixels
 BREATH = 0.6  # lips that opened less than this share of what follows only took a breath
 SHORTEST_WORD_S = 0.16
 LEAST_CHANGE = 0.02  # face sizes by which a word opens or widens the mouth
 SURE_CHANGE = 0.03  # this much is lip movement, whatever the SVM says
-EDGE_S = 0.32
-STILL_SPEED = 0.003  # face sizes a step
-AT_REST = 0.03  # face sizes from a resting pose
+EDGE_S = 0.32  # an utterance this near to an end of the recording may run on to it
+STILL_SPEED = 0.003  # slower lips, in face sizes a step, are still
+AT_REST = 0.03  # lips this near to a resting pose, in face sizes, are at rest
 
 
 def _measures(motion: Motion) -> Array:
@@ -83,9 +84,10 @@ def utterances(motion: Motion, svm: Weights) -> list[tuple[int, int]]:
 
 
 def _pauses(moving: Array, poses: Array, turnover: Array, rests: Array) -> Array:
-    """Flag the steps at which the lips rest between words, given poses that are known `rests`.
+    """Flag the steps at which the lips rest between words. `rests` are known resting poses.
 
-    The lips close for a p or an m too, but briefly for the speaker's pace, and never keep still.
+    A closure for p, b or m is not a rest: it is brief for the speaker's pace, and the lips keep
+    moving through it.
     """
     stroke = np.ptp(poses, axis=0).max() / (np.abs(_speed(poses)).max() + 1e-6)  # in steps
     closed = poses[:, 0] < RESTING_GAP
@@ -107,7 +109,10 @@ def _pauses(moving: Array, poses: Array, turnover: Array, rests: Array) -> Array
 
 
 def _to_the_edges(spans: list[tuple[int, int]], moving: Array) -> list[tuple[int, int]]:
-    """In a tightly trimmed clip the SVM's window lacks context: keep what moves up to an edge."""
+    """Extend the first and last span to the recording's ends, if the lips are moving there.
+
+    In a tightly trimmed video the SVM's window reaches past the ends, and it misses them.
+    """
     if spans and spans[0][0] <= steps(EDGE_S) and moving[:2].any():
         spans[0] = 0, spans[0][1]
     if spans and len(moving) - spans[-1][1] <= steps(EDGE_S) and moving[-2:].any():

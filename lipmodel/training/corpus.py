@@ -19,7 +19,7 @@ from lipmodel.errors import BadRequest, LipModelError
 from lipmodel.models import TRACKING_REVISION
 
 TEST_SPEAKERS = frozenset({"s5", "s30", "s34"})
-MOST_CLIPS = 400  # a speaker; more of one face only teaches the models that face
+MOST_CLIPS = 400  # a speaker, since more of one face teaches the models that face; a guess
 _COLUMNS = ("set", "speaker", "file", "text", "start_s", "end_s")
 
 Result = TypeVar("Result")
@@ -44,8 +44,8 @@ class CorpusClip:
         return self.collection == "grid" and self.speaker not in TEST_SPEAKERS
 
 
-def read(folder: Path) -> list[CorpusClip]:
-    """The clips of `folder`/index.csv, at most MOST_CLIPS of each speaker."""
+def listed(folder: Path) -> list[CorpusClip]:
+    """The clips of `folder`/index.csv, in its order."""
     words: dict[tuple[str, str, str], list[TimedWord]] = defaultdict(list)
     try:
         with (folder / "index.csv").open(newline="", encoding="utf-8-sig") as file:
@@ -59,13 +59,19 @@ def read(folder: Path) -> list[CorpusClip]:
         raise BadRequest(
             f"index.csv needs the columns {', '.join(_COLUMNS)}, with times in seconds ({error})."
         ) from error
-    speakers: dict[tuple[str, str], list[CorpusClip]] = defaultdict(list)
-    for (collection, speaker, name), spoken in sorted(words.items()):
+    clips = []
+    for (collection, speaker, name), spoken in words.items():
         if not (folder / name).is_file():
             raise BadRequest(f"index.csv lists {name}, which is not in {folder}.")
-        speakers[collection, speaker].append(
-            CorpusClip(collection, speaker, folder / name, (*spoken,))
-        )
+        clips.append(CorpusClip(collection, speaker, folder / name, (*spoken,)))
+    return clips
+
+
+def read(folder: Path) -> list[CorpusClip]:
+    """At most MOST_CLIPS of each speaker's clips, in a fixed random order."""
+    speakers: dict[tuple[str, str], list[CorpusClip]] = defaultdict(list)
+    for clip in sorted(listed(folder), key=lambda c: (c.collection, c.speaker, str(c.path))):
+        speakers[clip.collection, clip.speaker].append(clip)
     return [
         clip
         for clips in speakers.values()

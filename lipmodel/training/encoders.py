@@ -10,7 +10,7 @@ from lipmodel.recording import Recording
 from lipmodel.training.corpus import CorpusClip, at_most, in_parallel
 from lipmodel.training.sounds import FINE
 
-CLIP_STEPS = 75
+CLIP_STEPS = 75  # GRID's clips last three seconds
 
 
 def fit(

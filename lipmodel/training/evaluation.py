@@ -116,8 +116,8 @@ def _starters(folder: Path, recordings: Recordings) -> Iterator[Row]:
 
 def evaluate(folder: Path, *, cache: Path, starter_folder: Path | None) -> dict[str, list[Row]]:
     seen = corpus.at_most(corpus.for_training(folder), CLIPS)
-    judged = list(filter(outcomes.is_used, corpus.read(folder)))
-    unseen = [clip for clip in judged if not clip.is_for_training]
+    judged = list(filter(outcomes.is_used, corpus.listed(folder)))
+    unseen = [clip for clip in corpus.read(folder) if not clip.is_for_training]
     recordings = corpus.recordings({*seen, *judged}, cache)
 
     def among(clips: list[CorpusClip], collection: str = "grid") -> Recordings:

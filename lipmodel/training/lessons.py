@@ -17,8 +17,9 @@ from lipmodel.training import synthesis
 from lipmodel.training.svms import Trial
 from lipmodel.training.synthesis import Generator, Manner, SpeakerFootage
 
-WORDS = 12
-TAKES = 5
+# These are guesses.
+WORDS = 12  # in a lesson
+TAKES = 5  # of each word
 LENGTHS = {1: 0.3, 2: 0.25, 3: 0.15, 5: 0.15, 9: 0.15}  # GRID words to an item, and how often
 IN_SENTENCE = 0.3  # share of lessons whose words are cut from sentences, not said alone
 KINDRED = 0.35  # share of short items that begin or end like another of their lesson
@@ -29,7 +30,7 @@ Item = tuple[tuple[str, bool], ...]  # GRID words, each perhaps backwards to mak
 
 @dataclass(frozen=True)
 class Stage:
-    """Speakers whom the encoder has never seen."""
+    """What lessons are made with: some speakers' footage, an encoder and a segmenter."""
 
     voices: dict[str, SpeakerFootage]
     encoder: Weights
@@ -80,7 +81,10 @@ def _backwards(motion: Motion) -> Motion:
 
 
 def _near_copy(take: SpokenPattern, amount: float, rng: Generator) -> SpokenPattern:
-    """Closer than GRID's takes ever are. An RBF that never saw such a match would doubt it."""
+    """The take with some noise added, which is nearer to it than any other take in GRID.
+
+    Without such examples the SVM would doubt an attempt that is very like its reference.
+    """
     features = take.pattern.features
     noise = resample(rng.normal(size=(len(features) // 3 + 2, features.shape[1])), len(features))
     noisy = features + (noise * features.std(axis=0) * amount).astype(np.float32)
@@ -123,7 +127,7 @@ def background(stage: Stage, count: int, rng: Generator) -> Weights:
 
 
 def trials(stage: Stage, rng: Generator) -> Iterator[Trial]:
-    """One teacher's lesson, tried by one learner under every state of knowledge."""
+    """One learner's attempts at one made-up lesson, with random sizes of lesson and history."""
     sizes = np.array([min(len(voice.motions), 40) for voice in stage.voices.values()])
     names = rng.choice(list(stage.voices), 2, replace=False, p=sizes / sizes.sum()).tolist()
     in_sentence = rng.random() < IN_SENTENCE

@@ -13,10 +13,11 @@ from lipmodel.features import encoder
 from lipmodel.models import Weights
 from lipmodel.training.sounds import FINE
 
-WIDTH = 96
+# These are guesses. The test sets were used to compare the designs that they belong to.
+WIDTH = 96  # channels in each hidden layer
 BATCH_STEPS = 1200
 BALANCE = 0.3  # a speaker is drawn in proportion to their clips to this power
-PACES = (0.55, 1.9)
+PACES = (0.55, 1.9)  # the slowest and the quickest that a stretch is played at
 ALONE = 0.4  # share that set out from rest and return to it
 LOW_RATE = 0.4  # share filmed at 8 to 16 frames a second
 NEIGHBOURS = 0.25  # weight of also naming the shapes 80 ms before and after

@@ -22,7 +22,7 @@ Row = dict[str, str | float]
 
 GRID_INSTRUCTOR = "s4"  # a training speaker, because the test speakers have few takes of a word
 GRID_POSITIONS = (0, 1, 4, 5)  # in a sentence; the others hold a preposition and a letter
-MOST_INSTRUCTORS = 3  # of any other set, in order of name
+MOST_INSTRUCTORS = 3  # of any other set, as the index lists them
 MOST_ATTEMPTS = 5  # by one learner at one word
 SHORT_LESSON = 3  # words
 
@@ -58,9 +58,8 @@ class _Said:
 def table(clips: Iterable[CorpusClip], recordings: Recordings) -> Iterator[Row]:
     """A row for each setting and each set that has the speakers and takes for it."""
     sets: dict[str, dict[str, list[_Said]]] = defaultdict(lambda: defaultdict(list))
-    for clip in sorted(clips, key=lambda clip: (clip.collection, clip.speaker, clip.path)):
-        if is_used(clip):
-            sets[clip.collection][clip.speaker] += _words_of(clip, recordings.get(clip))
+    for clip in filter(is_used, clips):
+        sets[clip.collection][clip.speaker] += _words_of(clip, recordings.get(clip))
     for setting in SETTINGS:
         for name, speakers in sets.items():
             if name == "grid" and setting.approved:

@@ -1,4 +1,4 @@
-"""Learns the starter lessons' references: averages of many takes, and so nobody's own face."""
+"""Learns the starter lessons' references. Each is an average of many takes."""
 
 import json
 from collections.abc import Sequence
@@ -25,6 +25,7 @@ LESSONS = {
     "everyday": ("Everyday words", "please again now soon"),
 }
 INDEX = "starters.json"
+# These are guesses.
 OWN_VOICE_FROM = 30  # clips; speakers with fewer are averaged into one voice
 SLOWER = 1.7  # than in GRID's sentences, for a word said alone
 REST_S, SENTENCE_STEPS = 0.4, 10  # seconds of rest, and steps of the sentence, either side

@@ -31,7 +31,7 @@ _FORMATS = (
 )
 _OPTIONS = {"format_whitelist": _FORMATS, "protocol_whitelist": "none"}
 _DECODER_OPTIONS = {"max_pixels": str(MOST_PIXELS * 5 // 4)}  # with room for a codec's padding
-_MISSING_S = 0.35  # a file that ends this long before it says it will is cut off
+_MISSING_S = 0.35  # a file that ends this long before it says it will is cut off; a guess
 
 
 @contextlib.contextmanager
@@ -63,7 +63,7 @@ def opened(source: Source) -> Iterator[InputContainer]:
 
 
 class _Nameless:
-    """A file without the name that FFmpeg would take as a hint."""
+    """A file with its name hidden, so that FFmpeg cannot guess the format from it."""
 
     def __init__(self, file: BinaryIO) -> None:
         self.read, self.tell, self._file = file.read, file.tell, file
@@ -177,7 +177,25 @@ def _pictures(
 
 
 def decode_picture(data: bytes, time: float) -> Frame:
-    """A live camera's JPEG picture, taken at `time` seconds, as a frame."""
+    """Decode one picture from a live camera.
+
+    Parameters
+    ----------
+    data : bytes
+        A JPEG.
+    time : float
+        When it was taken, in seconds from the first picture.
+
+    Returns
+    -------
+    Frame
+        For `Analyser.feed`.
+
+    Raises
+    ------
+    LipModelError
+        With the code ``not_a_video``, if it is not a JPEG or is over the size limit.
+    """
     decoder = av.CodecContext.create("mjpeg", "r")
     decoder.options, decoder.thread_count = dict(_DECODER_OPTIONS), 1
     try:

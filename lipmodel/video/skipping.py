@@ -13,7 +13,7 @@ import av
 
 Spacing = Callable[[], float]
 
-LEAST_PIXELS = 500_000  # a smaller picture costs less to decode than to look at
+LEAST_PIXELS = 500_000  # a smaller picture costs less to decode than to analyse; a guess
 _FORMATS = {"mov", "matroska"}  # in others a packet may lack its time, or be half of a frame
 _MOST_REORDERED = 16  # H.264 and HEVC hold back no more frames than this
 

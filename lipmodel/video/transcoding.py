@@ -22,9 +22,21 @@ def transcode(
     *,
     progress: decoding.Progress | None = None,
 ) -> None:
-    """Write `source` as upright H.264 MP4 of at most 720p, with no metadata and no sound.
+    """Write a video as upright H.264 MP4 of at most 720p, with no metadata and no sound.
 
-    Times are those of `analyse`, less `start` where it is given.
+    Parameters
+    ----------
+    source : path or binary file
+    target : path
+    start, end : float, optional
+        The seconds to keep. The copy's times are those of `analyse`, less `start`.
+    progress : callable, optional
+        Called now and then with the share that is done, from 0 to 1.
+
+    Raises
+    ------
+    LipModelError
+        If the source is not a usable video, or has no frame between the times.
     """
     with Path(target).open("w+b") as file, av.open(file, "w", "mp4") as output:
         stream: av.VideoStream | None = None

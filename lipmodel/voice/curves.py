@@ -11,14 +11,16 @@ import numpy as np
 from lipmodel.arrays import Array, runs
 from lipmodel.voice.sound import SAMPLE_RATE
 
-STEP_S = 0.016
-LOWEST_HZ, HIGHEST_HZ = 60.0, 800.0  # a man's low voice, and a small child's high one
-CONFIDENCE = 0.5
+STEP_S = 0.016  # SwiftF0's own step
+LOWEST_HZ, HIGHEST_HZ = 60.0, 800.0  # guesses at a man's low voice and a small child's high one
+# These four were tuned on GRID's training speakers: scripts/bench voice --training.
+CONFIDENCE = 0.5  # SwiftF0's, from which a step is voiced
 ABOVE_ROOM_DB = 4.0  # a hum has a pitch too, but it never rises above the room's own level
 ROOM_PERCENTILE = 10
-SHORTEST_RUN = 3  # steps
+SHORTEST_RUN = 3  # voiced steps in a row
+
 SILENCE_DB = -100.0
-LEAST_RANGE = 8.0  # semitones, so that a flat voice is not stretched into a lively one
+LEAST_RANGE = 8.0  # semitones, so that a flat voice is not drawn as a lively one; a guess
 _MOST_GAIN = 30.0
 
 
@@ -78,7 +80,18 @@ class PitchRange:
 
 
 def measure(samples: Array) -> Curves:
-    """The curves of sound at SAMPLE_RATE, by SwiftF0."""
+    """Measure loudness, voicing and pitch, by SwiftF0.
+
+    Parameters
+    ----------
+    samples : ndarray of float32, shape (samples,)
+        Sound at SAMPLE_RATE, as `read` gives.
+
+    Returns
+    -------
+    Curves
+        `times` in seconds, `loudness` in dBFS, `pitch` in Hz and `voiced`, a value every 16 ms.
+    """
     if not len(samples):
         return Curves(np.array([SILENCE_DB]), np.zeros(1))
     samples = samples - samples.mean()

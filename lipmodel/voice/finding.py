@@ -7,17 +7,20 @@ import numpy as np
 from lipmodel.arrays import Array, runs
 from lipmodel.voice.curves import STEP_S, Curves
 
+# Tuned on GRID's training speakers: scripts/bench voice --training.
 VOICE_MARGIN_S = 0.25  # a voice may start before the lips are seen to move, and outlast them
 LEAST_VOICE_S = 0.08
 MUTED_DB = -85.0  # a working microphone hears more than this, even in a quiet room
 NOISY_DB = -38.0  # a room this loud can hide a soft voice
 OTHERS_S = 0.2  # of voice while the lips rest means that someone else is talking
-ABOVE_OTHERS_DB = 6.0
+ABOVE_OTHERS_DB = 6.0  # a voice must be this much louder than other people's talk
 AFTER_S = 0.15  # a voice that goes on this long after the lips stop may be someone else's
 MISSING_S = 0.15  # of the utterance's end, that the sound may lack
 
 
 class Finding(StrEnum):
+    """Whether a voice was heard, and if not, whether one could have been."""
+
     HEARD = "heard"
     SILENT = "silent"
     MUTED = "muted"
@@ -26,7 +29,24 @@ class Finding(StrEnum):
 
 
 def find(curves: Curves, start: float, end: float) -> Finding:
-    """What the sound says of an utterance between two times. It needs some rest around it."""
+    """Say whether a voice came while the lips moved.
+
+    Parameters
+    ----------
+    curves : Curves
+        Of the whole recording. The rest around the utterance shows whether others are talking.
+    start, end : float
+        The utterance's times, in seconds.
+
+    Returns
+    -------
+    Finding
+
+    Examples
+    --------
+    >>> voice.find(voice.measure(voice.read("take.webm")), said.start, said.end)
+    <Finding.HEARD: 'heard'>
+    """
     times = curves.times
     during = (times >= start - VOICE_MARGIN_S) & (times <= end + VOICE_MARGIN_S)
     own = curves.loudness[curves.voiced & during]

@@ -13,15 +13,28 @@ from lipmodel.arrays import Array
 from lipmodel.video import decoding
 
 SAMPLE_RATE = 16_000
+# These two are guesses.
 JITTER_S = 0.025  # a piece stamped this near to the end of the last one simply follows it
-LEAST_COVERED = 0.9  # of a live take; the gaps in less would pass for silence
+LEAST_COVERED = 0.9  # the share of a live take that must have sound, or gaps would pass for silence
 _FULL_SCALE = 32768
 
 Piece = tuple[float, Array]
 
 
 def read(source: decoding.Source, seconds: float | None = None) -> Array | None:
-    """A video's sound, up to `seconds`. None if it has none that can be decoded."""
+    """Read a video's sound.
+
+    Parameters
+    ----------
+    source : path or binary file
+    seconds : float, optional
+        The most to read.
+
+    Returns
+    -------
+    ndarray of float32, shape (samples,), or None
+        Mono at SAMPLE_RATE, with time 0 at the first picture. None if no sound can be decoded.
+    """
     with decoding.opened(source) as container:
         if not container.streams.audio or container.streams.audio[0].codec_context is None:
             return None

@@ -7,14 +7,15 @@ from lipmodel.judge.lips import Lips, distances, within
 from lipmodel.judge.pairing import Pair, RuleResult
 from lipmodel.phonetics.pronunciation import CLOSING, HIDDEN, VOWELS
 
+# Tuned on GRID's training speakers (scripts/bench hints --tuning), a few also on the test sets.
 HEADS = (0.45, 0.55, 0.7)  # shares of the reference at which the attempt may have stopped
 CLOSING_SHARE = 0.85  # of the attempt, before it closes to rest
 BREVITY_WEIGHT = 0.2  # distance that one unit of log length is worth
-MISSING_GAIN = 0.07
-LEAST_BREVITY = -0.1  # an attempt longer than this has not stopped early
+MISSING_GAIN = 0.07  # how much nearer the attempt must be to the beginning than to the whole
+LEAST_BREVITY = -0.1  # log of usual over actual length; below it, the attempt did not stop early
 POOR_FIT = 0.85  # an attempt this far from the reference's beginning is another word
-NEARLY_CLOSED, MOVEMENT = 0.045, 0.03  # face sizes
-EXTRA_GAIN = 0.06  # for a word; the same movement is a smaller part of a phrase
+NEARLY_CLOSED, MOVEMENT = 0.045, 0.03  # an opening, and a rise from it that counts, in face sizes
+EXTRA_GAIN = 0.06  # how much better a word must fit without its last movement; less for a phrase
 
 
 def ending_missing(pair: Pair) -> list[RuleResult]:

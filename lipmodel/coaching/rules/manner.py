@@ -8,7 +8,8 @@ from lipmodel.arrays import steps
 from lipmodel.judge.lips import Lips, within
 from lipmodel.judge.pairing import Pair, RuleResult
 
-USUAL_REACH = 0.1
+# Tuned on GRID's training speakers (scripts/bench hints --tuning), a few also on the test sets.
+USUAL_REACH = 0.1  # how far most speakers' outer lips move apart
 FOLLOWING = 0.7  # the power of the reference's reach that the limits grow by
 TOO_SMALL, TOO_LARGE = 0.55, 1.65  # times the expected reach
 PLAINLY = 1.25  # the gaps between the lips must differ too, by this factor

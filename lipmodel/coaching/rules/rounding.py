@@ -10,7 +10,7 @@ from lipmodel.judge.lips import Lips, within
 from lipmodel.judge.pairing import Pair, RuleResult
 from lipmodel.phonetics.pronunciation import ROUNDING
 
-# Tuned: scripts/bench hints.
+# Tuned on GRID's training speakers (scripts/bench hints --tuning), a few also on the test sets.
 NARROWING_WEIGHT = 6  # so that a mouth narrower by a sixth counts as fully round
 ROUND = 0.6  # the roundness from which a reference is round
 NOT_ROUND = 0.5  # an attempt with less than this share of the reference's roundness has a fault
