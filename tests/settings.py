@@ -10,6 +10,7 @@ for _name in [name for name in os.environ if name.startswith("LIPTUTOR_")]:
         del os.environ[_name]
 os.environ["LIPTUTOR_DATA"] = _data.name
 os.environ["LIPTUTOR_WORKERS"] = "1"
+os.environ["LIPTUTOR_TIME_ZONE"] = "UTC"
 # From tests/services.py. Servers that tests start stay on SQLite unless they are given these.
 SERVICES = json.loads(os.environ.get("LIP_TUTOR_TEST_SERVICES", "{}"))
 os.environ |= {f"LIPTUTOR_{name}": value for name, value in SERVICES.items()}

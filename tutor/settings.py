@@ -8,7 +8,7 @@ import platformdirs
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
-from tutor.server import backends, data_folder
+from tutor.server import backends, data_folder, time_zone
 
 env = environ.Env()
 env.prefix = "LIPTUTOR_"
@@ -169,7 +169,7 @@ CONTENT_SECURITY_POLICY = {
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English")]
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
-TIME_ZONE = env.str("TIME_ZONE", default="UTC")
+TIME_ZONE = time_zone.choose(env.str("TIME_ZONE", default="").strip())
 USE_TZ = True
 
 LOGGING = {

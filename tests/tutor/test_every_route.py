@@ -54,7 +54,7 @@ RULES = [
         curriculum:unassign curriculum:word curriculum:move_word curriculum:retire_word
         curriculum:retire_reference curriculum:add_take curriculum:edit_take
         practice:review practice:undo practice:approved practice:collect practice:collected
-        practice:retire_take
+        practice:retire_take practice:signed_reply
         reports:class reports:class_summary reports:class_log reports:learner reports:attempts
         reports:printable reports:learner_log
         privacy:learner privacy:keep_video privacy:withdraw privacy:export privacy:erase

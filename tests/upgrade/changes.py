@@ -19,13 +19,14 @@ DROPPED = {
     "practice_run": {"mastery_rule"},
 }
 
-# Worked out again from the tracks when the server starts with a newer model.
+# Worked out again when the server starts: from the tracks by a newer model, and from the log.
 RECOMPUTED = {
     "curriculum_lesson": {"unchecked_since"},
     "curriculum_reference": {"model_version", "opening", "duration"},
     "curriculum_take": {"warnings"},
     "curriculum_word": {"visibility"},
     "practice_attempttrack": {"recut_by"},
+    "practice_schedule": {"card", "due_at", "time_zone"},
 }
 
 

@@ -13,12 +13,14 @@ from tutor.analysis import api
 from tutor.media import files, space
 from tutor.practice.attempts import retention
 from tutor.practice.models import Attempt, Voice
+from tutor.practice.schedule import scheduling
 
 logger = logging.getLogger(__name__)
 
 
 def resume() -> None:
     """Catch up on what fell due, or was interrupted, while the server was off."""
+    follow_time_zone.call_local()  # a small school is right from its first page
     delete_expired_videos()
     waiting = Attempt.objects.filter(video_expires_at__isnull=False).exclude(upload="")
     for attempt_id in waiting.values_list("pk", flat=True):
@@ -54,3 +56,9 @@ def make_replay(attempt_id: UUID) -> None:
 @db_periodic_task(crontab(minute="0"))
 def delete_expired_videos() -> None:
     retention.delete_due()
+
+
+@db_task(priority=-2)
+def follow_time_zone() -> None:
+    if scheduling.catch_up():
+        follow_time_zone()

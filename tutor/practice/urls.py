@@ -22,6 +22,7 @@ urlpatterns = [
     path("references/<uuid:reference_id>/mouth/", media.mouth, name="mouth"),
     path("review/", review.queue, name="queue"),
     path("review/<uuid:attempt_id>/", review.attempt, name="review"),
+    path("rulings/<uuid:ruling_id>/reply/", review.signed_reply, name="signed_reply"),
     path("rulings/<uuid:ruling_id>/undo/", review.undo, name="undo"),
     path("learners/<uuid:learner_id>/approved/", approved.takes, name="approved"),
     path("learners/<uuid:learner_id>/collect/", approved.collect, name="collect"),

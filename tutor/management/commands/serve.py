@@ -63,6 +63,7 @@ class Command(BaseCommand):
         address = way.address(port)
         self.stdout.write("\n".join(way.directions(port)))
         self.stdout.write(f"Data folder: {settings.DATA_DIR}")
+        self.stdout.write(f"Time zone: {settings.TIME_ZONE}")
         if token := invitations.invite_first_account():
             link = address + reverse("accounts:join", args=[token])
             self.stdout.write(f"Create the first account (this link works once): {link}")

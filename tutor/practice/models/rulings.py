@@ -37,7 +37,9 @@ class Ruling(models.Model):
     reply_video = models.FileField(upload_to=random_name, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     seen_at = models.DateTimeField(null=True, blank=True)
+    # When it was undone, or replaced by another ruling.
     undone_at = models.DateTimeField(null=True, blank=True)
+    undone_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
 
     objects = RulingQuerySet.as_manager()
 

@@ -14,6 +14,8 @@ class Schedule(models.Model):
     due_at = models.DateTimeField()
     success_days = models.PositiveIntegerField(default=0)
     mastered_at = models.DateTimeField(null=True, blank=True)
+    # The zone in which its days were counted. It is rebuilt when the school's zone is another.
+    time_zone = models.CharField(max_length=64, blank=True)
 
     class Meta:
         indexes = [models.Index(name="schedule_due", fields=["learner", "due_at"])]

@@ -14,6 +14,8 @@ class RulingForm(forms.Form):
         widget=forms.Textarea(attrs={"rows": 2, "dir": "auto"}),
     )
     reply_video = VideoField(label=_("As a signed video"), required=False, short=True)
+    drop_reply = forms.BooleanField(label=_("Leave this reply out"), required=False)
+    seen = forms.UUIDField(required=False)
 
 
 class CollectedForm(forms.Form):

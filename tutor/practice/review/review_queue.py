@@ -22,7 +22,7 @@ def learners_of(reviewer: User) -> list[User]:
 def waiting(learners: Iterable[User]) -> list[Attempt]:
     """What learners sent, oldest first, then the latest unsure attempt of each learner and word.
 
-    A ruling on any attempt of that word settles the unsure ones that came before it.
+    A ruling on an attempt settles the unsure ones of that word that were made before that attempt.
     """
     theirs = Q(learner__in=[learner.pk for learner in learners])
     attempts = Attempt.objects.counted().filter(theirs).select_related("learner", "word__lesson")
@@ -37,7 +37,8 @@ def waiting(learners: Iterable[User]) -> list[Attempt]:
     since = now - UNSURE_WITHIN
     recent = Q(created_at__range=(since, now))
     ruled = rulings.filter(theirs, recent).values_list("learner", "attempt__word")
-    settled = {(learner, word): time for learner, word, time in ruled.annotate(Max("created_at"))}
+    latest_ruled = ruled.annotate(Max("attempt__created_at"))
+    settled = {(learner, word): max(time, since) for learner, word, time in latest_ruled}
     settled |= {(attempt.learner_id, attempt.word_id): now for attempt in sent}
 
     unsure = attempts.filter(recent, outcome=Outcome.UNSURE).order_by("-created_at")

@@ -1,7 +1,11 @@
-"""Making and undoing rulings. Nothing else makes an approved take."""
+"""Making and undoing rulings. Neither deletes a reply. Nothing else makes an approved take."""
+
+from datetime import timedelta
+from uuid import UUID
 
 from django.core.files import File
 from django.db import transaction
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from tutor.accounts.models import User
@@ -9,6 +13,12 @@ from tutor.analysis import api
 from tutor.media import files
 from tutor.practice.models import ApprovedTake, Attempt, Ruling
 from tutor.practice.schedule import scheduling
+
+CHANGES_SHOWN_FOR = timedelta(days=14)
+
+
+class RuledMeanwhile(Exception):
+    """A colleague has made a ruling that this instructor has not seen."""
 
 
 def rule(
@@ -18,42 +28,102 @@ def rule(
     instructor: User,
     reply: str = "",
     reply_video: File | None = None,
+    drop_reply: bool = False,
+    seen: UUID | None = None,
     in_person: bool = False,
 ) -> Ruling:
-    """Replace any earlier ruling. Raises Unusable, changing nothing, if the video is no video."""
+    """Replace any earlier ruling, and keep its written and signed reply unless given new ones.
+
+    `seen` is the ruling that the instructor's page showed. Nothing changes if this raises
+    RuledMeanwhile, or Unusable for a video that is no video.
+    """
     ruling = Ruling(attempt=attempt, instructor=instructor, decision=decision, reply=reply)
-    if in_person:  # the learner need not be told of it
-        ruling.seen_at = ruling.created_at
     if reply_video:
         _store_playable_copy(ruling, reply_video)  # slow, so before the database is locked
-    with transaction.atomic():
-        Attempt.objects.select_for_update().only("pk").get(pk=attempt.pk)
-        for earlier in attempt.rulings.filter(undone_at=None):
-            _withdraw(earlier)
-        ruling.save()
-        if decision == Ruling.Decision.RIGHT:
-            ApprovedTake.objects.create(ruling=ruling)
-        scheduling.refresh(attempt.learner, attempt.word)
+    try:
+        with transaction.atomic():
+            _lock(attempt)
+            ruling.created_at = timezone.now()
+            if in_person:  # the learner need not be told of it
+                ruling.seen_at = ruling.created_at
+            last = history(attempt).first()
+            if last and not last.undone_at and seen != last.pk and last.instructor != instructor:
+                raise RuledMeanwhile
+            if last and not drop_reply:
+                ruling.reply = ruling.reply or last.reply
+                ruling.reply_video = ruling.reply_video or last.reply_video.name
+            if last and not last.undone_at and _says_the_same(ruling, last):
+                return last
+            _replace(last, ruling)
+    except RuledMeanwhile:
+        files.delete_on_commit(ruling.reply_video)
+        raise
     return ruling
 
 
 @transaction.atomic
-def undo(ruling: Ruling) -> None:
-    """The verdict counts again, and the learner no longer sees the reply."""
-    if ruling.undone_at is None:
-        _withdraw(ruling)
+def undo(ruling: Ruling, *, instructor: User) -> None:
+    """The verdict counts again. The reply is hidden from the learner until the next ruling."""
+    _lock(ruling.attempt)
+    if _withdraw(ruling, instructor):
         scheduling.refresh(ruling.attempt.learner, ruling.attempt.word)
 
 
+@transaction.atomic
 def set_retired(take: ApprovedTake, retired: bool) -> None:
-    """Whether the judge uses the take. Its ruling stands either way."""
-    take.retired_at = timezone.now() if retired else None
-    take.save(update_fields=["retired_at"])
+    """Whether the judge uses the take. It stays so, however the attempt is ruled later."""
+    attempt = take.ruling.attempt
+    _lock(attempt)
+    _latest_approval(attempt).update(retired_at=timezone.now() if retired else None)
 
 
-def _withdraw(ruling: Ruling) -> None:
-    files.delete_on_commit(ruling.reply_video)
-    Ruling.objects.filter(pk=ruling.pk).update(undone_at=timezone.now(), reply_video="")
+def history(attempt: Attempt) -> QuerySet[Ruling]:
+    """Its rulings, newest first. Only the first can be standing."""
+    rulings = attempt.rulings.select_related("instructor", "undone_by")
+    return rulings.order_by(F("undone_at").desc(nulls_first=True), "-created_at")
+
+
+def changed_by_colleagues(instructor: User) -> QuerySet[Ruling]:
+    """This person's rulings that someone else has lately replaced or undone."""
+    mine = Ruling.objects.visible_to(instructor).filter(instructor=instructor)
+    changed = mine.filter(undone_at__gte=timezone.now() - CHANGES_SHOWN_FOR)
+    ruled_again = mine.filter(attempt=OuterRef("attempt"), created_at__gt=OuterRef("created_at"))
+    return (
+        changed.filter(~Exists(ruled_again), undone_by__isnull=False)
+        .exclude(undone_by=instructor)
+        .select_related("undone_by", "learner", "attempt__word")
+        .order_by("-undone_at")
+    )
+
+
+def _lock(attempt: Attempt) -> None:
+    Attempt.objects.select_for_update().only("pk").get(pk=attempt.pk)
+
+
+def _says_the_same(one: Ruling, other: Ruling) -> bool:
+    return all(getattr(one, f) == getattr(other, f) for f in ("decision", "reply", "reply_video"))
+
+
+def _replace(last: Ruling | None, ruling: Ruling) -> None:
+    if last:
+        _withdraw(last, ruling.instructor)
+        if last.reply_video == ruling.reply_video:  # a stored file belongs to one row
+            Ruling.objects.filter(pk=last.pk).update(reply_video="")
+    ruling.save()
+    if ruling.decision == Ruling.Decision.RIGHT:
+        earlier = _latest_approval(ruling.attempt).first()
+        ApprovedTake.objects.create(ruling=ruling, retired_at=earlier and earlier.retired_at)
+    scheduling.refresh(ruling.attempt.learner, ruling.attempt.word)
+
+
+def _latest_approval(attempt: Attempt) -> QuerySet[ApprovedTake]:
+    approvals = ApprovedTake.objects.filter(ruling__attempt=attempt)
+    return ApprovedTake.objects.filter(pk__in=approvals.order_by("-created_at").values("pk")[:1])
+
+
+def _withdraw(ruling: Ruling, instructor: User | None) -> bool:
+    standing = Ruling.objects.standing().filter(pk=ruling.pk)
+    return bool(standing.update(undone_at=timezone.now(), undone_by=instructor))
 
 
 def _store_playable_copy(ruling: Ruling, video: File) -> None:

@@ -12,7 +12,7 @@ from django.utils import formats, timezone
 from tutor.accounts.models import User
 from tutor.curriculum.models import Word
 from tutor.practice.models import Attempt, Outcome, Ruling, Schedule, Voice
-from tutor.practice.schedule import runs, scheduling
+from tutor.practice.schedule import scheduling
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def week(learner: User) -> list[tuple[date, bool]]:
     today = timezone.localdate()
     first_weekday = int(formats.get_format("FIRST_DAY_OF_WEEK"))  # 0 is Sunday
     first = today - timedelta(days=(today.isoweekday() - first_weekday) % 7)
-    recent = _attempts(learner).filter(created_at__gte=runs.midnight(first))
+    recent = _attempts(learner).filter(created_at__gte=scheduling.midnight(first))
     practised = {moment.date() for moment in recent.datetimes("created_at", "day")}
     return [(day, day in practised) for day in (first + timedelta(days=n) for n in range(7))]
 

@@ -1,6 +1,6 @@
 """Today's practice: a short run of reviews that are due and words still to learn."""
 
-from datetime import date, datetime, time, timedelta
+from datetime import timedelta
 from uuid import UUID
 
 from django.db.models import F, QuerySet
@@ -9,13 +9,10 @@ from django.utils import timezone
 from tutor.accounts.models import User
 from tutor.curriculum.models import Assignment, Word
 from tutor.practice.models import Outcome, Run, Schedule
+from tutor.practice.schedule.scheduling import last_day, midnight
 
 WORDS_A_RUN = 6  # a guess at what a child will finish
 NEW_AT_LEAST = 2  # a guess, so that a pile of reviews never hides this week's lesson
-
-
-def midnight(day: date) -> datetime:
-    return timezone.make_aware(datetime.combine(day, time.min))
 
 
 def ready_words(user: User) -> QuerySet[Word]:
@@ -59,15 +56,10 @@ def plan(learner: User) -> list[Word]:
     begun = {s.word_id for s in schedules}
     new = [word for word in offered if word.pk not in begun]
     # A word that is not learned yet needs more days, whenever its review would fall.
-    unlearned = {s.word_id for s in schedules if not s.mastered_at and _last_day(s) < today}
+    unlearned = {s.word_id for s in schedules if not s.mastered_at and last_day(s) < today}
     unfinished = [word for word in offered if word.pk in unlearned and word not in due]
     reviews = (due + unfinished)[: WORDS_A_RUN - min(len(new), NEW_AT_LEAST)]
     return (reviews + new)[:WORDS_A_RUN]
-
-
-def _last_day(schedule: Schedule) -> date:
-    reviewed = schedule.card.get("last_review")
-    return timezone.localdate(datetime.fromisoformat(reviewed)) if reviewed else date.min
 
 
 def todays(learner: User) -> Run | None:

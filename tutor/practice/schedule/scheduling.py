@@ -1,8 +1,9 @@
 """When a word is due again, and when it is learned. Both are replayed from the attempt log."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, time
 from enum import Enum, auto
 from itertools import groupby
 
@@ -16,6 +17,7 @@ from tutor.curriculum.models import Word
 from tutor.practice.models import Attempt, Outcome, Ruling, Schedule, Voice
 
 MASTERY_DAYS = 3  # with a success, after which a word is learned; a guess
+BATCH = 200  # schedules rebuilt before other jobs get a turn; a guess
 # A day's attempts make one review, so there are no steps within a day. The weights are FSRS's
 # defaults. The longest interval, in days, is a guess: about a school term.
 _SCHEDULER = fsrs.Scheduler(
@@ -44,6 +46,10 @@ class Standing:
     mastered_at: datetime | None
 
 
+def midnight(day: date) -> datetime:
+    return timezone.make_aware(datetime.combine(day, time.min))
+
+
 def result_of(outcome: str, voice: str, decision: str | None) -> Result | None:
     """What an attempt counts as. A ruling outranks the verdict. None means it is not counted."""
     if decision:
@@ -56,11 +62,12 @@ def result_of(outcome: str, voice: str, decision: str | None) -> Result | None:
 def replay(results: Iterable[tuple[datetime, Result]]) -> Standing | None:
     """A word's standing after `results`, which are oldest first. None if there are none."""
     card, success_days, mastered_at = fsrs.Card(card_id=0), 0, None
-    for _, entries in groupby(results, key=lambda entry: timezone.localdate(entry[0])):
+    for today, entries in groupby(results, key=lambda entry: timezone.localdate(entry[0])):
         day = list(entries)
         rating = _rating([result for _, result in day])
-        card, _ = _SCHEDULER.review_card(card, rating, day[0][0].astimezone(UTC))
-        if succeeded := [time for time, result in day if result is Result.SUCCESS]:
+        # FSRS counts whole periods of 24 hours, so it is given each date at the same hour.
+        card, _ = _SCHEDULER.review_card(card, rating, datetime.combine(today, time.min, UTC))
+        if succeeded := [moment for moment, result in day if result is Result.SUCCESS]:
             success_days += 1
             if success_days == MASTERY_DAYS:
                 mastered_at = succeeded[0]
@@ -86,14 +93,31 @@ def refresh(learner: User, word: Word) -> Schedule | None:
         .order_by("created_at")
         .values_list("created_at", "outcome", "voice", "decision")
     )
-    standing = replay((time, result) for time, *facts in log if (result := result_of(*facts)))
+    standing = replay((moment, result) for moment, *facts in log if (result := result_of(*facts)))
     if standing is None:
         Schedule.objects.filter(learner=learner, word=word).delete()
         return None
     values = {
         "card": standing.card.to_dict(),
-        "due_at": standing.card.due,
+        "due_at": midnight(standing.card.due.date()),
+        "time_zone": timezone.get_current_timezone_name(),
         "success_days": standing.success_days,
         "mastered_at": standing.mastered_at,
     }
     return Schedule.objects.update_or_create(learner=learner, word=word, defaults=values)[0]
+
+
+def last_day(schedule: Schedule) -> date:
+    """The latest day with an attempt that counted."""
+    reviewed = schedule.card.get("last_review")
+    return datetime.fromisoformat(reviewed).date() if reviewed else date.min
+
+
+def catch_up() -> bool:
+    """Rebuild a batch of the schedules that count days in another zone. True if more may wait."""
+    stale = Schedule.objects.exclude(time_zone=timezone.get_current_timezone_name())
+    batch = list(stale.select_related("learner", "word")[:BATCH])
+    for schedule in batch:
+        with suppress(User.DoesNotExist):  # erased meanwhile
+            refresh(schedule.learner, schedule.word)
+    return len(batch) == BATCH

@@ -4,21 +4,26 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.conf import settings
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
 from tutor.accounts.access import SignedInRequest, reviewers_only
 from tutor.accounts.models import User
 from tutor.analysis import Unusable, problems
-from tutor.media import uploads
+from tutor.media import responses, uploads
 from tutor.practice.attempts import feedback
 from tutor.practice.models import Attempt, Ruling
 from tutor.practice.review import agreement, review_queue, rulings
 from tutor.practice.review.forms import RulingForm
 
+RULED_MEANWHILE = _(
+    "A colleague ruled on this while you had it open, so your ruling was not saved. "
+    "Read theirs. To replace it, rule again."
+)
 # Both are guesses.
 AGREEMENT_DAYS = 30
 UNDO_OFFERED_FOR = timedelta(minutes=10)
@@ -36,6 +41,7 @@ def queue(request: SignedInRequest) -> HttpResponse:
         "agreement": agreement.Agreement.of(recent),
         "days": AGREEMENT_DAYS,
         "just_ruled": just_ruled(request),
+        "changed": rulings.changed_by_colleagues(request.user)[: review_queue.MOST_WAITING],
     }
     return render(request, "review/queue.html", context)
 
@@ -55,9 +61,14 @@ def attempt(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
             return redirect(_after(request, attempt))
         except Unusable as error:
             form.add_error("reply_video", problems.advice(error.code))
+        except rulings.RuledMeanwhile:
+            form.add_error(None, RULED_MEANWHILE)
+    history = list(rulings.history(attempt))
     context = {
         "attempt": attempt,
-        "ruling": attempt.rulings.filter(undone_at=None).select_related("instructor").first(),
+        "ruling": next((ruling for ruling in history if not ruling.undone_at), None),
+        "last": history[0] if history else None,
+        "undone": [ruling for ruling in history if ruling.undone_at],
         "hints": feedback.about_attempt(attempt)["hints"],
         "look_alikes": attempt.word.look_alikes.filter(retired_at=None),
         "form": form,
@@ -67,11 +78,20 @@ def attempt(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
     return render(request, "review/attempt.html", context)
 
 
+def _ruling(request: SignedInRequest, ruling_id: UUID) -> Ruling:
+    taught = Ruling.objects.filter(learner__in=User.objects.taught_by(request.user))
+    return get_object_or_404(taught, pk=ruling_id)
+
+
+@require_safe
+def signed_reply(request: SignedInRequest, ruling_id: UUID) -> HttpResponseBase:
+    return responses.send(request, _ruling(request, ruling_id).reply_video)
+
+
 @require_POST
 def undo(request: SignedInRequest, ruling_id: UUID) -> HttpResponse:
-    taught = Ruling.objects.filter(learner__in=User.objects.taught_by(request.user))
-    ruling = get_object_or_404(taught, pk=ruling_id)
-    rulings.undo(ruling)
+    ruling = _ruling(request, ruling_id)
+    rulings.undo(ruling, instructor=request.user)
     then = {"then": request.GET["then"]} if request.GET.get("then") else None
     return redirect(reverse("practice:review", args=[ruling.attempt_id], query=then))
 
