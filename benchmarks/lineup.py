@@ -77,10 +77,10 @@ def practise(school: practice_school.School, reference: Path, takes: int) -> lis
         school.wait_for(f"SELECT 1 WHERE NOT EXISTS ({pending})")
         page.reload()
         practising.open_word(page, "papa")
-        for _ in range(takes):
-            practising.say_until(page, "match", "no_match", "unsure")
+        judged = sum(practising.say(page) != "unusable" for _ in range(takes))
     school.wait_for(
-        "SELECT 1 FROM practice_attempt WHERE video != '' GROUP BY 'all' HAVING count(*) = ?", takes
+        "SELECT 1 FROM practice_attempt WHERE video != '' GROUP BY 'all' HAVING count(*) = ?",
+        judged,
     )
     names = school.rows("SELECT video FROM practice_attempt WHERE video != '' ORDER BY created_at")
     return [school.data / "media" / name for (name,) in names]

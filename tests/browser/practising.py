@@ -6,8 +6,6 @@ from playwright.sync_api import expect
 
 from tests.browser import steps
 
-MOST_TRIES = 6
-
 
 def wait_for_state(page, state):
     expect(page.locator("#practice")).to_have_attribute("data-state", re.compile(f"^({state})$"))
@@ -34,7 +32,7 @@ def outcome(page):
 
 
 def say(page):
-    """One take. The camera's file loops, and the take waits for the next time round."""
+    """One live take. Returns its outcome."""
     if page.locator("#practice").get_attribute("data-state") == "result":
         steps.press(page, "Try again")
     wait_until_framed(page)
@@ -42,14 +40,9 @@ def say(page):
     return outcome(page)
 
 
-def say_until(page, *wanted):
-    """A busy machine drops frames and spoils a take now and then. Returns the number of takes."""
-    outcomes = []
-    while len(outcomes) < MOST_TRIES:
-        outcomes.append(say(page))
-        if outcomes[-1] in wanted:
-            return len(outcomes)
-    raise AssertionError(f"Wanted {wanted}, got {outcomes}")
+def voice(page):
+    """What was found of the last take's voice."""
+    return page.locator("#voice .status:visible").get_attribute("data-status")
 
 
 def upload(page, video):

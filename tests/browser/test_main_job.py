@@ -1,6 +1,8 @@
 from playwright.sync_api import expect
 
+from tests import faces
 from tests.browser import practising, steps
+from tests.browser.scenes import Scene
 
 
 def test_from_first_start_to_a_verdict_and_progress(server, open_page, footage):
@@ -10,11 +12,11 @@ def test_from_first_start_to_a_verdict_and_progress(server, open_page, footage):
     steps.create_lesson(instructor, "Family", {"mama": footage("a.mp4"), "who": footage("b.mp4")})
     steps.assert_accessible(instructor)
 
-    page = open_page(camera=footage("a.y4m"))
+    page = open_page(scene=Scene(faces.talking("a")))
     steps.sign_in(page, server, "Ana")
     steps.follow(page, "mama")
     steps.press(page, "Start")
-    practising.say_until(page, "match")
+    assert practising.say(page) == "match"
     expect(page.get_by_role("status")).to_contain_text("Your lips matched!")
 
     steps.follow(page, "Progress")

@@ -1,4 +1,4 @@
-"""Watch, your turn, compare: with a video file as the camera."""
+"""Watch, your turn, compare: with a drawn face at the camera."""
 
 import re
 
@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from tests import faces
 from tests.browser import practising, steps
 from tests.browser.practising import assert_fits_everyone, picture, wait_until_it_moves
+from tests.browser.scenes import Scene
 
 
 def test_the_demonstration_then_the_example(practice_server, open_page, footage):
@@ -41,8 +42,8 @@ def test_the_demonstration_then_the_example(practice_server, open_page, footage)
     assert_fits_everyone(page)
 
 
-def test_a_take_stops_by_itself_and_is_replayed(practice_server, open_page, footage):
-    page = open_page(camera=footage("a.y4m"))
+def test_a_take_stops_by_itself_and_is_replayed(practice_server, open_page):
+    page = open_page(scene=Scene(faces.talking("a")))
     learner = practice_server.sign_in(page)
     sent = []
     page.on("websocket", lambda socket: socket.on("framesent", lambda data: sent.append(data)))
@@ -51,9 +52,9 @@ def test_a_take_stops_by_itself_and_is_replayed(practice_server, open_page, foot
     page.locator("h1").click()
     page.keyboard.press("Space")
     expect(page.get_by_role("status")).to_have_text("Your turn. Say it!")
-    takes = 1 if practising.outcome(page) == "match" else 1 + practising.say_until(page, "match")
+    assert practising.outcome(page) == "match"
     expect(page.get_by_role("status")).to_contain_text("Your lips matched!")
-    assert len(practice_server.outcomes(learner)) == takes
+    assert practice_server.outcomes(learner) == ["match"]
     sizes = [len(data) for data in sent if data[:1] == b"\2"]
     assert np.mean(sizes) * 25 * 8 < 1.25e6
 
@@ -152,7 +153,7 @@ def test_three_tries_of_any_kind_bring_an_offer(practice_server, open_page, foot
     assert not practice_server.rows("SELECT 1 FROM practice_schedule WHERE learner_id = ?", learner)
     expect(page.get_by_role("button", name="Watch slowly")).to_be_hidden()
 
-    assert practising.upload(page, footage("b.mp4")) in ("no_match", "unsure")
+    assert practising.upload(page, footage("b.mp4")) == "no_match"
     expect(page.get_by_role("button", name="Another word")).to_be_visible()
     practising.replay(page)
     assert_fits_everyone(page)
@@ -161,7 +162,7 @@ def test_three_tries_of_any_kind_bring_an_offer(practice_server, open_page, foot
 
 
 def test_todays_practice_has_an_end_and_shows_in_progress(practice_server, open_page, footage):
-    page = open_page(camera=footage("a.y4m"))
+    page = open_page(scene=Scene(faces.talking("a")))
     practice_server.sign_in(page)
     planned = page.get_by_role("list", name="Words for today").get_by_role("listitem")
     expect(planned).to_have_text(["mama", "who"])
@@ -170,7 +171,7 @@ def test_todays_practice_has_an_end_and_shows_in_progress(practice_server, open_
     practising.wait_for_state(page, "demo")
     steps.press(page, "Start")
     practising.upload(page, footage("b.mp4"))
-    practising.say_until(page, "match")
+    assert practising.say(page) == "match"
     page.keyboard.press("Space")
 
     expect(page.get_by_role("img", name="Word 2 of 2")).to_be_visible()

@@ -1,4 +1,4 @@
-"""From first start, on one's own, to a matched starter word."""
+"""From first start, on one's own, to a starter word and a friend's."""
 
 import csv
 import json
@@ -10,6 +10,8 @@ import lipmodel
 from tests import faces
 from tests.browser import practising, steps
 from tests.browser.practising import assert_fits_everyone
+from tests.browser.scenes import Scene
+from tests.security.visitor import rows
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 CLEARLY = 1.5  # the average moves little, and the test face has only a small painted mouth
@@ -22,10 +24,8 @@ def starter_shapes(text):
     return shapes[0] + CLEARLY * (shapes - shapes[0])
 
 
-def test_from_first_start_to_a_matched_starter_word(server, open_page, footage, tmp_path):
-    page = open_page(
-        camera=faces.write(tmp_path / "five.y4m", faces.saying(starter_shapes("five")))
-    )
+def test_from_first_start_to_a_starter_word_and_a_friends(server, open_page, footage):
+    page = open_page(scene=Scene(faces.saying(starter_shapes("five"))))
     page.goto(server.first_link)
     assert_fits_everyone(page)
     page.get_by_role("radio", name="I practise on my own").check()
@@ -47,7 +47,10 @@ def test_from_first_start_to_a_matched_starter_word(server, open_page, footage, 
     steps.press(page, "Start")
     expect(page.locator("#example")).to_have_attribute("data-shows", "drawing")
     practising.wait_until_it_moves(page.locator("#example canvas"))
-    practising.say_until(page, "match")
+    # The starter's movement, on a face that is only drawn, lies near the line of "not sure".
+    outcome = practising.say(page)
+    [logged] = rows(server.data, "SELECT outcome, probability FROM practice_attempt")
+    assert logged[0] == outcome and logged[1] > 0.7
     example = practising.replay(page).locator("canvas").first
     expect(example).to_have_attribute("data-shows", "drawing")
     expect(page.get_by_role("button", name="Ask my reviewer")).to_have_count(0)
@@ -56,27 +59,25 @@ def test_from_first_start_to_a_matched_starter_word(server, open_page, footage, 
     steps.follow(page, "Record a friend")
     steps.create_lesson(page, "Home", {"mama": footage("a.mp4")})
     page.goto(server.url)
-    expect(page.get_by_role("link", name="mama")).to_be_visible()
+    Scene(faces.talking("a")).set_on(page)
+    practising.open_word(page, "mama")
+    assert practising.say(page) == "match"
+    page.goto(server.url)
     steps.follow(page, "Invite a reviewer")
     assert_fits_everyone(page)
 
 
-def test_a_real_speaker_is_judged_likelier_right_than_wrong(practice_server, open_page, tmp_path):
-    """A test speaker's "now", cut from the ends of sentences and held still either side."""
+def test_a_real_speakers_word_scores_above_a_word_that_was_not_said(practice_server, open_page):
+    """A test speaker's "now", cut from the end of a sentence and held still either side."""
     with faces.corpus("index.csv").open() as index:
-        rows = [r for r in csv.DictReader(index) if r["speaker"] == "s5" and r["text"] == "now"]
-    frames = []
-    for row in rows[:3]:
-        said = [
-            frame.picture.to_ndarray(format="rgb24")
-            for frame in lipmodel.video.frames(faces.corpus(row["file"]))
-            if float(row["start_s"]) - 0.04 <= frame.time <= float(row["end_s"]) + 0.3
-        ]
-        frames += said[:1] * 50 + said + said[-1:] * 35
-    page = open_page(camera=faces.write(tmp_path / "now.y4m", frames))
-    learner = practice_server.sign_in(page)
-    practising.open_word(page, "now")
-    # A word cut from a fast sentence lies near the line between a match and "not sure".
-    practising.say_until(page, "match", "unsure")
-    query = "SELECT MAX(probability) FROM practice_attempt WHERE learner_id = ?"
-    assert practice_server.rows(query, learner)[0][0] > 0.5
+        row = next(r for r in csv.DictReader(index) if (r["speaker"], r["text"]) == ("s5", "now"))
+    start, end = float(row["start_s"]) - 0.04, float(row["end_s"]) + 0.3
+    page = open_page(scene=Scene.of(faces.corpus(row["file"]), start, end))
+    scores = {}
+    for text in ("now", "please"):
+        learner = practice_server.sign_in(page)
+        practising.open_word(page, text)
+        practising.say(page)
+        query = "SELECT probability FROM practice_attempt WHERE learner_id = ?"
+        [(scores[text],)] = practice_server.rows(query, learner)
+    assert scores["now"] > 0.5 > scores["please"]

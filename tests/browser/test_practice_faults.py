@@ -4,7 +4,9 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser import practising, steps
+from tests import faces
+from tests.browser import practising, scenes, steps
+from tests.browser.scenes import Scene
 
 FAILING_CAMERA = """
 navigator.mediaDevices.getUserMedia = async () => {
@@ -89,32 +91,26 @@ class Network:
             self.server.send(message)
 
 
-def test_a_broken_or_slow_network_loses_no_take_and_counts_none_twice(
-    practice_server, open_page, footage
-):
-    page = open_page(camera=footage("a.y4m"))
+def test_a_broken_or_slow_network_loses_no_take_and_counts_none_twice(practice_server, open_page):
+    page = open_page(scene=Scene(faces.talking("a")))
     network = Network(page)
     learner = practice_server.sign_in(page)
     practising.open_word(page, "mama")
 
     network.cut_at_picture, network.lose_a_verdict = 10, True
-    first = practising.say(page)
-    assert first != "unusable"
+    assert practising.say(page) == "match"
     assert len(network.keys) == 3 and len(set(network.keys)) == 1
-    assert practice_server.outcomes(learner) == [first]
+    assert practice_server.outcomes(learner) == ["match"]
 
     # Nothing gets through until the whole take is over, and then all of it at once.
     steps.press(page, "Try again")
     practising.wait_until_framed(page)
     network.held = []
     steps.press(page, "My turn")
-    played = page.locator("#mirror video").evaluate("video => video.currentTime")
-    page.wait_for_function(
-        "until => document.querySelector('#mirror video').currentTime > until", arg=played + 8
-    )
+    practising.wait_for_state(page, "turn")
+    scenes.wait_until_played(page)
     steps.press(page, "Done")
     expect(page.get_by_role("status")).to_have_text("Checking…")
     network.release()
-    second = practising.outcome(page)
-    assert second != "unusable"
-    assert practice_server.outcomes(learner) == [first, second]
+    assert practising.outcome(page) == "match"
+    assert practice_server.outcomes(learner) == ["match", "match"]

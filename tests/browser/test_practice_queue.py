@@ -2,11 +2,13 @@ import json
 
 from playwright.sync_api import expect
 
+from tests import faces
 from tests.browser import practising, steps
+from tests.browser.scenes import Scene
 
 
-def test_a_full_server_asks_for_a_wait_and_films_only_after_it(practice_server, open_page, footage):
-    page, held, pictures, servers = open_page(camera=footage("a.y4m")), [], [], []
+def test_a_full_server_asks_for_a_wait_and_films_only_after_it(practice_server, open_page):
+    page, held, pictures, servers = open_page(scene=Scene(faces.talking("a"))), [], [], []
 
     def full_server(browser):
         servers.append(browser.connect_to_server())
@@ -35,5 +37,5 @@ def test_a_full_server_asks_for_a_wait_and_films_only_after_it(practice_server, 
     assert not pictures
 
     servers[-1].send(held.pop())
-    outcome = practising.outcome(page)
-    assert pictures and practice_server.outcomes(learner) == [outcome]
+    assert practising.outcome(page) == "match"
+    assert pictures and practice_server.outcomes(learner) == ["match"]

@@ -4,11 +4,14 @@ import json
 import statistics
 import uuid
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from lipmodel import voice
 from tests import faces, voices
 from tests.browser import practising, steps
+from tests.browser.scenes import Scene
 
 NOTE_THE_VOICE = """
 new MutationObserver(() => {
@@ -39,50 +42,39 @@ navigator.mediaDevices.getUserMedia = async (wanted) => {
 """
 
 
-@pytest.fixture
-def voice_lesson(practice_server, footage, tmp_path):
-    """`voice_lesson(page)` opens a word with a voice, for a learner whose microphone is on."""
-
-    def open_it(page):
-        learner = practice_server.sign_in(page)
-        video = voices.dubbed(footage("a.mp4"), voices.mama(100, 130), tmp_path / "papa.mp4")
-        session = practice_server.do("use_microphone", learner, video)
-        pending = "SELECT 1 FROM curriculum_reference WHERE status = 'pending'"
-        practice_server.wait_for(f"SELECT 1 WHERE NOT EXISTS ({pending})")
-        page.reload()
-        practising.open_word(page, "papa")
-        return learner, session
-
-    return open_it
-
-
 def become(page, school, session):
     page.context.add_cookies([{"name": "sessionid", "value": session, "url": school.url}])
 
 
-def say_until_voice(page, wanted):
-    """A busy machine spoils a take now and then, of its pictures or of its sound."""
-    found = []
-    while len(found) < practising.MOST_TRIES:
-        practising.say_until(page, "match", "unsure", "no_match")
-        found.append(page.locator("#voice .status:visible").get_attribute("data-status"))
-        if found[-1] == wanted:
-            return
-    raise AssertionError(f"Wanted {wanted}, got {found}")
+def test_the_browsers_own_microphone_moves_the_meter_and_is_sent_at_its_true_pitch(
+    voice_lesson, open_page, footage, tmp_path
+):
+    # Nothing here depends on where the file's loop is, or on a piece that a busy machine drops.
+    sound = voices.mixed(voices.room(1), (0.2, voices.vowel(0.6, 300)))
+    microphone = voices.write(tmp_path / "mic.wav", sound)
+    page, sent = open_page(camera=footage("still.y4m"), microphone=microphone), []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda data: sent.append(data)))
+    page.add_init_script(NOTE_THE_VOICE)
+    voice_lesson(page)
+    page.wait_for_function("() => window.strongest > 50")
+    assert practising.say(page) == "unusable"
+    pieces = [np.frombuffer(data[9:], "<i2") for data in sent if data[:1] == b"\4"]
+    curves = voice.measure((np.concatenate(pieces) / 32767).astype(np.float32))
+    assert np.median(curves.pitch[curves.voiced]) == pytest.approx(300, rel=0.03)
 
 
 def test_a_voice_is_shown_live_in_the_replay_and_to_the_instructor(
-    practice_server, voice_lesson, open_page, footage, tmp_path
+    practice_server, voice_lesson, open_page
 ):
-    # The two files loop out of step. With one short sound a second, every take has one in it.
-    sound = voices.mixed(voices.room(1), (0.4, voices.vowel(0.15, 280, 320)))
-    page = open_page(camera=footage("a.y4m"), microphone=voices.write(tmp_path / "mic.wav", sound))
+    page = open_page(scene=Scene(faces.talking("a"), voices.mama(280, 320)))
     page.add_init_script(NOTE_THE_VOICE)
     learner, instructor = voice_lesson(page)
-    page.wait_for_function("() => window.strongest > 50")
+    expect(page.locator("#meter")).to_have_attribute("data-voice", "silent")
     practising.assert_fits_everyone(page)
 
-    say_until_voice(page, "heard")
+    assert practising.say(page) == "match"
+    assert practising.voice(page) == "heard"
+    assert page.evaluate("window.strongest") > 50
     expect(page.get_by_text("Your voice was on.")).to_be_visible()
     player = practising.replay(page)
     for name in ("When each voice is on", "How loud each sound is", "How high each voice is"):
@@ -109,8 +101,7 @@ def test_a_voice_is_shown_live_in_the_replay_and_to_the_instructor(
 def test_mouthing_earns_no_star_and_a_blocked_microphone_costs_nothing(
     practice_server, voice_lesson, open_page, footage, tmp_path
 ):
-    quiet = voices.write(tmp_path / "mic.wav", voices.room(2))
-    page = open_page(camera=footage("a.y4m"), microphone=quiet)
+    page = open_page(scene=Scene(faces.talking("a")))
     page.add_init_script(BLOCKED_MICROPHONE)
     voice_lesson(page)
     expect(page.get_by_text("The microphone is blocked or missing.")).to_be_visible()
@@ -119,12 +110,14 @@ def test_mouthing_earns_no_star_and_a_blocked_microphone_costs_nothing(
     expect(page.get_by_text("For a star, say it with your voice.")).to_be_visible()
     expect(page.get_by_role("img", name="0 of 3 stars")).to_be_visible()
     expect(page.locator("#go")).to_have_text("Try again")
-    say_until_voice(page, "not_checked")
+    assert practising.say(page) == "match"
+    assert practising.voice(page) == "not_checked"
 
     page.evaluate("sessionStorage.allowed = true")
     steps.press(page, "Try again")
     expect(page.locator("#meter")).to_have_attribute("data-voice", "silent")
-    say_until_voice(page, "silent")
+    assert practising.say(page) == "match"
+    assert practising.voice(page) == "silent"
     expect(page.get_by_text("Your lips moved, but no voice came.")).to_be_visible()
 
 
