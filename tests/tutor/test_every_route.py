@@ -1,10 +1,11 @@
 """Every route, tried by everyone. A route that has no rule here fails the first test."""
 
+from copy import deepcopy
+
 import pytest
 from django.core.files.base import ContentFile
 from django.db import transaction
-from django.test import Client
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import URLResolver, get_resolver, resolve, reverse
 
 from tests.school import class_of
 from tutor.accounts import cards, invitations
@@ -62,6 +63,14 @@ RULES = [
     ),
 ]
 ALLOWED = {name: people for people, names in RULES for name in names.split()}
+# These answer only a form. All others give a page or a file to those who get in.
+BUTTONS = """accounts:sign_out accounts:archive_class accounts:remove_instructor
+    accounts:archive_learner accounts:reset_access accounts:remove_reviewer
+    accounts:invite_instructor accounts:invite_reviewer accounts:move
+    curriculum:archive curriculum:copy curriculum:unassign curriculum:move_word
+    curriculum:retire_word curriculum:retire_reference curriculum:edit_take curriculum:upload
+    practice:run_start practice:send practice:undo practice:retire_take practice:collected
+    privacy:keep_video privacy:withdraw privacy:pin"""
 MARKUP = "<b>=1+1../x"
 
 
@@ -137,29 +146,48 @@ def addresses(people, instructor, learner, reference, make_attempt, monkeypatch)
     return found
 
 
-def replies(person, address):
+def replies(client, address):
     """To a page request, a Range request and a form. What each changes is undone."""
     for method, headers in [("get", {}), ("get", {"Range": "bytes=0-1"}), ("post", {})]:
         with transaction.atomic():
-            client = Client()
-            if person:
-                client.force_login(person)
+            cookies = deepcopy(client.cookies)
             reply = getattr(client, method)(address, headers=headers)
+            client.cookies = cookies
             transaction.set_rollback(True)
         yield reply
 
 
-def gets_in(reply):
+def is_served(address, page, part, form):
+    """An empty form may be shown again, be followed by another page, or be called bad."""
+    name = resolve(address).view_name
+    if name in BUTTONS.split():
+        is_answered = form.status_code in (200, 302, 400) and not is_refused(form)
+        return page.status_code == 405 and is_answered
+    if name == "home":
+        return page.status_code == 302 and not is_refused(page)
+    return page.status_code == 200 and part.status_code in (200, 206) and not is_refused(form)
+
+
+def is_refused(reply):
     to_sign_in = reply.get("Location", "").startswith(reverse("accounts:sign_in") + "?next=")
-    return reply.status_code not in (403, 404, 405) and not to_sign_in
+    return reply.status_code in (403, 404) or to_sign_in
+
+
+def is_kept_out(address, page, part, form):
+    """A 405 says nothing of who may enter, so the method that the route takes must be refused."""
+    if resolve(address).view_name in BUTTONS.split():
+        return is_refused(form) and all(is_refused(r) or r.status_code == 405 for r in (page, part))
+    return is_refused(page) and is_refused(part) and (is_refused(form) or form.status_code == 405)
 
 
 @pytest.mark.parametrize("who", sorted(SIGNED_IN | {"stranger"}))
-def test_each_person_gets_in_only_where_the_rule_says(people, addresses, who):
+def test_each_person_gets_in_only_where_the_rule_says(client, people, addresses, who):
+    if people[who]:
+        client.force_login(people[who])
     wrong = []
     for address, allowed in addresses.items():
-        answers = list(replies(people[who], address))
-        if any(map(gets_in, answers)) != (who in allowed):
+        answers = list(replies(client, address))
+        if not (is_served if who in allowed else is_kept_out)(address, *answers):
             wrong.append((address, [reply.status_code for reply in answers]))
         for reply in answers:
             assert "default-src 'none'" in reply["Content-Security-Policy"], address

@@ -190,7 +190,7 @@ def test_the_microphone_is_offered_to_a_class_and_is_off_unless_chosen(client, i
     learner.classes.add(quiet)
     assert not learner.may_use_microphone()
     client.force_login(learner)
-    assert client.post(reverse("practice:microphone"), {"uses_microphone": "on"}).status_code > 400
+    assert client.post(reverse("practice:microphone"), {"uses_microphone": "on"}).status_code == 403
 
 
 def test_a_lone_learner_chooses_it_at_the_start_and_can_turn_it_off(client):
