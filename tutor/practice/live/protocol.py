@@ -1,4 +1,4 @@
-"""The messages of the practice WebSocket. See docs/instructor/practice.md."""
+"""The messages of the practice WebSocket. See docs/contributor/practice-page.md."""
 
 import json
 import math
