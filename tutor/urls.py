@@ -9,6 +9,7 @@ urlpatterns = [
     path("", views.home, name="home"),
     path("health/", health.health, name="health"),
     path("lip-tutor.crt", views.certificate, name="certificate"),
+    path("lip-tutor.pem", views.certificate, {"as_pem": True}, name="certificate_pem"),
     path("", include("tutor.accounts.urls")),
     path("", include("tutor.curriculum.urls")),
     path("", include("tutor.practice.urls")),

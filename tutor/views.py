@@ -27,11 +27,14 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 @require_safe
 @login_not_required
-def certificate(request: HttpRequest) -> HttpResponse:
+def certificate(request: HttpRequest, as_pem: bool = False) -> HttpResponse:
     """The public half of the generated authority, for a tablet to trust."""
     authority = certificates.authority()
     if authority is None:
         raise Http404
+    if as_pem:
+        kind = "application/x-pem-file"
+        return HttpResponse(authority.public_bytes(Encoding.PEM), content_type=kind)
     kind = "application/x-x509-ca-cert"
     return HttpResponse(authority.public_bytes(Encoding.DER), content_type=kind)
 

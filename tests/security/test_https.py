@@ -1,9 +1,11 @@
 import ssl
+from ipaddress import ip_address
 
 import httpx
 import pytest
 from cryptography import x509
 from cryptography.x509.verification import PolicyBuilder, Store, VerificationError
+from django.core.management import CommandError
 from django.urls import reverse
 
 from tests.security.visitor import Visitor, liptutor
@@ -72,12 +74,42 @@ def test_a_new_local_address_needs_no_new_trust():
     file = certificates.issue(["10.0.0.7", "other.local"])
     assert certificates.authority() == trusted and verify(file, x509.DNSName("other.local"))
     assert file.stat().st_mode & 0o077 == certificates.authority_file().stat().st_mode & 0o077 == 0
-    assert verify(certificates.issue(["lips.school.test"]), x509.DNSName("lips.school.test"))
 
 
-def test_the_authority_cannot_vouch_for_other_sites(monkeypatch):
+def test_a_vpn_address_needs_no_new_trust(monkeypatch):
+    monkeypatch.setattr(transport, "_own_hosts", lambda: ["192.168.1.20"])
+    transport.generated("0.0.0.0")
+    trusted = certificates.authority()
+    monkeypatch.setattr(transport, "_own_hosts", lambda: ["100.64.0.7", "192.168.1.20"])
+    way = transport.generated("0.0.0.0")
+    assert certificates.authority() == trusted and way.address(8000) == "https://192.168.1.20:8000"
+    assert verify(way.tls["ssl_certfile"], x509.IPAddress(ip_address("192.168.1.20")))
+    assert any("100.64.0.7" in line and "--new-authority" in line for line in way.directions(8000))
+
+
+def test_a_new_name_replaces_the_authority_only_when_that_is_asked_for(settings):
+    transport.generated("127.0.0.1")
+    trusted = certificates.authority()
+    settings.ALLOWED_HOSTS = ["lips.school.test"]
+    with pytest.raises(CommandError, match=r"lips\.school\.test.*--new-authority"):
+        transport.generated("127.0.0.1")
+    assert certificates.authority() == trusted
+    way = transport.generated("127.0.0.1", new_authority=True)
+    assert verify(way.tls["ssl_certfile"], x509.DNSName("lips.school.test"))
+
+
+def test_the_certificate_is_served_in_both_forms_without_its_key(client, db):
+    certificates.issue(["localhost"])
+    der, pem = (
+        client.get(f"/lip-tutor.{suffix}", HTTP_HOST="localhost").content
+        for suffix in ("crt", "pem")
+    )
+    assert x509.load_pem_x509_certificates(pem) == [x509.load_der_x509_certificate(der)]
+    assert pem.count(b"BEGIN") == 1
+
+
+def test_the_authority_cannot_vouch_for_other_sites():
     certificates.issue(["laptop.local"])
-    monkeypatch.setattr(certificates, "_can_sign", lambda *_: True)
     with pytest.raises(VerificationError, match="constraint"):
         verify(certificates.issue(["bank.test"]), x509.DNSName("bank.test"))
 

@@ -2,6 +2,7 @@
 
 Tablets trust an authority once. It signs a new certificate at each start, so the server's address
 may change. It is limited to local names, so its key cannot be used to pose as a public site.
+Every tablet must trust a new authority again, so one is made only if asked for or near its end.
 """
 
 import ipaddress
@@ -31,12 +32,23 @@ def authority() -> x509.Certificate | None:
     return x509.load_pem_x509_certificate(file.read_bytes()) if file.exists() else None
 
 
+def prepare_authority(hosts: list[str], *, anew: bool = False) -> x509.Certificate:
+    """The authority in use. If one has to be made, it covers `hosts`."""
+    issuer = None if anew else authority()
+    if issuer and issuer.not_valid_after_utc > datetime.now(UTC) + timedelta(days=SERVER_DAYS):
+        return issuer
+    return _new_authority([_general_name(host) for host in hosts])
+
+
+def covers(issuer: x509.Certificate, host: str) -> bool:
+    limits = issuer.extensions.get_extension_for_class(x509.NameConstraints).value
+    return _is_within(_general_name(host), limits.permitted_subtrees or [])
+
+
 def issue(hosts: list[str]) -> Path:
-    """A file with a key and a certificate for `hosts`, which are names and addresses."""
+    """A file with a key and a certificate for `hosts`, names and addresses that are covered."""
     names = [_general_name(host) for host in hosts]
-    issuer = authority()
-    if issuer is None or not _can_sign(issuer, names):
-        issuer = _new_authority(names)
+    issuer = prepare_authority(hosts)
     issuer_key = serialization.load_pem_private_key(authority_file().read_bytes(), None)
     assert isinstance(issuer_key, Key)
     key = ec.generate_private_key(ec.SECP256R1())
@@ -83,12 +95,6 @@ def _new_authority(names: list[x509.GeneralName]) -> x509.Certificate:
     )
     _save(authority_file(), key, certificate)
     return certificate
-
-
-def _can_sign(issuer: x509.Certificate, names: list[x509.GeneralName]) -> bool:
-    limits = issuer.extensions.get_extension_for_class(x509.NameConstraints).value
-    lasts = issuer.not_valid_after_utc > datetime.now(UTC) + timedelta(days=SERVER_DAYS)
-    return lasts and all(_is_within(name, limits.permitted_subtrees or []) for name in names)
 
 
 def _is_within(name: x509.GeneralName, permitted: list[x509.GeneralName]) -> bool:

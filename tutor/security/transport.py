@@ -33,6 +33,7 @@ class Transport:
     tls: dict[str, Any] = field(default_factory=dict)  # for uvicorn
     is_generated: bool = False
     is_proxied: bool = False
+    left_out: list[str] = field(default_factory=list)
 
     def address(self, port: int, index: int = 0) -> str:
         host = self.hosts[index]
@@ -53,6 +54,8 @@ class Transport:
         others = [self.address(port, index) for index in range(1, len(self.hosts))]
         if others:
             lines.append(_("Other addresses: %s") % ", ".join(others))
+        if self.left_out:
+            lines.append(_not_covered(self.left_out))
         if self.is_generated and (authority := certificates.authority()):
             link = self.address(port) + reverse("certificate")
             lines += [
@@ -62,6 +65,8 @@ class Transport:
                 _("     General > About > Certificate Trust Settings."),
                 _("     Android: in Settings, search for 'CA certificate' and choose the file."),
                 _("     Others: import it as a trusted root authority."),
+                _("     For a console that asks for PEM, such as Google's: %s")
+                % (self.address(port) + reverse("certificate_pem")),
                 _("  3. Check its SHA-256 fingerprint: %s") % certificates.fingerprint(authority),
             ]
         return lines
@@ -76,14 +81,20 @@ def plain(host: str) -> Transport:
     return Transport(["localhost" if host in (*EVERY_ADDRESS, "127.0.0.1", "::1") else host])
 
 
-def generated(host: str) -> Transport:
-    hosts = _named_hosts() + (_own_hosts() if host in EVERY_ADDRESS else [host])
-    hosts = list(dict.fromkeys(hosts))
+def generated(host: str, *, new_authority: bool = False) -> Transport:
+    """An address that the authority does not cover, such as a VPN's, is left out."""
+    asked = _named_hosts() + ([] if host in EVERY_ADDRESS else [host])
+    found = list(dict.fromkeys(asked + (_own_hosts() if host in EVERY_ADDRESS else [])))
+    authority = certificates.prepare_authority(found, anew=new_authority)
+    hosts = [each for each in found if certificates.covers(authority, each)]
+    if refused := [each for each in asked if each not in hosts]:
+        raise CommandError(_not_covered(refused))
     file = certificates.issue(list(dict.fromkeys(hosts + THIS_COMPUTER)))
     settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *map(_bracketed, hosts)]
     # With HSTS a browser offers no way past its warning to fetch a renewed authority.
     settings.SECURE_HSTS_SECONDS = 0
-    return Transport(hosts, {"ssl_certfile": file}, is_generated=True)
+    left_out = [each for each in found if each not in hosts]
+    return Transport(hosts, {"ssl_certfile": file}, is_generated=True, left_out=left_out)
 
 
 def schools_own(certificate: Path, key: Path | None) -> Transport:
@@ -103,6 +114,13 @@ def schools_own(certificate: Path, key: Path | None) -> Transport:
         raise CommandError(_("Set LIPTUTOR_HOSTS to the name that this server goes by."))
     settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *map(_bracketed, hosts)]
     return Transport(hosts, {"ssl_certfile": certificate, "ssl_keyfile": key})
+
+
+def _not_covered(hosts: list[str]) -> str:
+    return _(
+        "The authority that devices trust does not cover %s. To serve that, start once with "
+        "--new-authority. Every device must then trust this server again."
+    ) % ", ".join(hosts)
 
 
 def _named_hosts() -> list[str]:

@@ -31,6 +31,11 @@ class Command(BaseCommand):
         parser.add_argument("--host", help="address to listen on; 127.0.0.1, or all with --https")
         parser.add_argument("--port", type=int, default=8000, help="0 picks a free port")
         parser.add_argument("--https", action="store_true", help="serve the local network")
+        parser.add_argument(
+            "--new-authority",
+            action="store_true",
+            help="with --https: cover a new public name; every device must trust the server again",
+        )
         parser.add_argument("--certificate", type=Path, help="the school's own; implies --https")
         parser.add_argument("--key", type=Path, help="its private key, if in a file of its own")
         parser.add_argument(
@@ -39,7 +44,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, host: str | None, port: int, **options: Any) -> None:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-        host, way = _transport(host, options["https"], options["certificate"], options["key"])
+        host, way = _transport(host, options)
         leftovers.clear_scratch_at_start()
         tempfile.tempdir = str(settings.FILE_UPLOAD_TEMP_DIR)  # where Django holds a request's body
         with suppress(KeyboardInterrupt), _listen(host, port) as listener, server_locks.running():
@@ -71,15 +76,18 @@ class Command(BaseCommand):
         self.stdout.flush()
 
 
-def _transport(
-    host: str | None, https: bool, certificate: Path | None, key: Path | None
-) -> tuple[str, Transport]:
+def _transport(host: str | None, options: dict[str, Any]) -> tuple[str, Transport]:
+    https, certificate, key = options["https"], options["certificate"], options["key"]
+    if options["new_authority"] and (certificate or not https):
+        raise CommandError("--new-authority goes with --https.")
     if key and not certificate:
         raise CommandError("--key goes with --certificate.")
     host = host or ("0.0.0.0" if https or certificate else "127.0.0.1")
     if certificate:
         return host, transport.schools_own(certificate, key)
-    return host, transport.generated(host) if https else transport.plain(host)
+    if https:
+        return host, transport.generated(host, new_authority=options["new_authority"])
+    return host, transport.plain(host)
 
 
 def _listen(host: str, port: int) -> socket.socket:
