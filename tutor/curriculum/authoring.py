@@ -8,7 +8,7 @@ from uuid import UUID, uuid4, uuid5
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -31,6 +31,25 @@ def create_lesson(
     for school_class in classes:
         assign(lesson, school_class, by=owner)
     return lesson
+
+
+def may_assign(lesson: Lesson, to: Class | User) -> bool:
+    """Not if that would take the lesson from its owner, or from all who may now change it."""
+    classes = [to] if isinstance(to, Class) else to.classes.all()
+    theirs = set(User.objects.filter(taught_classes__in=classes))
+    editors = set(editors_of(lesson))
+    if lesson.owner in editors:
+        return lesson.owner in theirs
+    return not editors or bool(editors & theirs)
+
+
+def editors_of(lesson: Lesson) -> list[User]:
+    near = User.objects.active().filter(
+        Q(pk=lesson.owner_id)
+        | Q(pk__in=lesson.assignments.values("school_class__instructors"))
+        | Q(pk__in=lesson.assignments.values("learner__classes__instructors"))
+    )
+    return [user for user in near if Lesson.objects.editable_by(user).contains(lesson)]
 
 
 def assign(lesson: Lesson, to: Class | User, *, by: User, due_on: date | None = None) -> None:

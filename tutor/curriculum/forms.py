@@ -13,7 +13,7 @@ from tutor.accounts.class_forms import DayInput, LineField
 from tutor.accounts.models import Class, User
 from tutor.accounts.text import one_line
 from tutor.curriculum import authoring, naming, pictures
-from tutor.curriculum.models import Reference, Word
+from tutor.curriculum.models import Lesson, Reference, Word
 from tutor.media.fields import VideoField
 
 
@@ -77,8 +77,9 @@ class AssignmentForm(forms.Form):
     to = forms.ChoiceField(label=_("Assign to"))
     due_on = forms.DateField(label=_("Due date (optional)"), required=False, widget=DayInput)
 
-    def __init__(self, *args: Any, instructor: User, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, instructor: User, lesson: Lesson, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.lesson = lesson
         classes = Class.objects.active().taught_by(instructor)
         learners = User.objects.active().filter(classes__in=classes).distinct()
         self.targets: dict[str, Class | User] = {str(one.pk): one for one in classes}
@@ -89,7 +90,16 @@ class AssignmentForm(forms.Form):
         ]
 
     def clean_to(self) -> Class | User:
-        return self.targets[self.cleaned_data["to"]]
+        target = self.targets[self.cleaned_data["to"]]
+        if not authoring.may_assign(self.lesson, target):
+            raise forms.ValidationError(
+                _(
+                    "A colleague who does not teach %s looks after this lesson. "
+                    "Make a copy, and assign that."
+                )
+                % target
+            )
+        return target
 
 
 class ReferenceForm(forms.Form):

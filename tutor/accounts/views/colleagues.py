@@ -38,6 +38,9 @@ def remove_instructor(request: SignedInRequest, class_id: UUID, user_id: UUID) -
         messages.error(request, _("A class needs an instructor. Add another one first."))
     elif instructor == request.user:
         return redirect("accounts:classes")
+    else:
+        note = _("%s is removed. Reset access for any learner whose card or password they hold.")
+        messages.success(request, note % instructor.name)
     return redirect("accounts:class_settings", class_id)
 
 

@@ -31,16 +31,24 @@ class LessonQuerySet(models.QuerySet["Lesson"]):
         return self.filter(_assigned_to(learner))
 
     def editable_by(self, user: User) -> Self:
-        """Their own, and those of a co-instructor that are assigned to a class they share."""
-        shared = Lesson.objects.filter(
-            assignments__school_class__in=Class.objects.taught_by(user),
-            assignments__school_class__instructors=models.F("owner"),
+        """A change reaches everyone who has the lesson, so it takes teaching them all.
+
+        One that no one has is its owner's. See also `authoring.may_assign`.
+        """
+        classes = Class.objects.active().exclude(instructors=user)
+        learners = User.objects.active().exclude(classes__instructors=user).exclude(pk=user.pk)
+        others = Lesson.objects.filter(
+            Q(assignments__school_class__in=classes) | Q(assignments__learner__in=learners)
         )
-        return self.filter(Q(owner=user) | Q(pk__in=shared.values("pk")))
+        return self.usable_by(user).exclude(owner=None).exclude(pk__in=others.values("pk"))
 
     def usable_by(self, user: User) -> Self:
-        """What they may assign, copy and export: those they may edit, and the starters."""
-        return self.editable_by(user) | self.starters()
+        """What they may open, copy and export: their own, their learners', and the starters."""
+        taught = Lesson.objects.filter(
+            Q(assignments__school_class__instructors=user)
+            | Q(assignments__learner__classes__instructors=user)
+        )
+        return self.filter(Q(owner=user) | Q(owner=None) | Q(pk__in=taught.values("pk")))
 
     def visible_to(self, user: User) -> Self:
         """Starters, their own, those assigned to them, and those of the learners they teach."""

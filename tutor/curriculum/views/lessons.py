@@ -43,10 +43,11 @@ def lessons(request: SignedInRequest) -> HttpResponse:
             authoring.add_words(created, words)
         return redirect("curriculum:lesson", created.pk)
     sized = Lesson.objects.annotate(size=Count("words", filter=Q(words__retired_at=None)))
-    editable = sized.editable_by(request.user).order_by("-created_at")
+    theirs = sized.usable_by(request.user).exclude(owner=None).order_by("-created_at")
     context = {
-        "lessons": editable.active(),
-        "archived": editable.exclude(archived_at=None),
+        "lessons": theirs.active(),
+        "archived": theirs.exclude(archived_at=None),
+        "editable": Lesson.objects.editable_by(request.user),
         "starters": sized.starters().active().order_by("position"),
         "form": form,
         "import_form": ImportForm(),
@@ -60,8 +61,11 @@ def lesson(request: SignedInRequest, lesson_id: UUID) -> HttpResponse:
     lesson = usable_lesson(request, lesson_id)
     states = overview.states(lesson)
     assignments = Assignment.objects.taught_by(request.user).filter(lesson=lesson)
+    is_editable = Lesson.objects.editable_by(request.user).contains(lesson)
     context = {
         "lesson": lesson,
+        "is_editable": is_editable,
+        "editors": authoring.editors_of(lesson) if lesson.owner_id and not is_editable else [],
         "states": states,
         "ready": [state for state in states if state.takes],
         "unrecorded": sum(not (state.takes or state.pending) for state in states),
@@ -70,7 +74,7 @@ def lesson(request: SignedInRequest, lesson_id: UUID) -> HttpResponse:
         "removed": lesson.words.exclude(retired_at=None),
         "words_form": WordsForm(),
         "assignments": assignments.select_related("school_class", "learner"),
-        "assignment_form": AssignmentForm(instructor=request.user),
+        "assignment_form": AssignmentForm(instructor=request.user, lesson=lesson),
         **speakers(request, lesson),
     }
     # A check may have ended while the words were read, so the page then looks once more.
@@ -101,7 +105,7 @@ def archive(request: SignedInRequest, lesson_id: UUID) -> HttpResponse:
 def assign(request: SignedInRequest, lesson_id: UUID) -> HttpResponse:
     lesson = usable_lesson(request, lesson_id)
     back = reverse("curriculum:lesson", args=[lesson_id])
-    form = AssignmentForm(request.POST or None, instructor=request.user)
+    form = AssignmentForm(request.POST or None, instructor=request.user, lesson=lesson)
     if form.is_valid():
         authoring.assign(lesson, by=request.user, **form.cleaned_data)
         messages.success(request, _("Assigned to %s.") % form.cleaned_data["to"])
