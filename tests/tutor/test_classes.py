@@ -56,7 +56,7 @@ def test_a_card_prints_the_same_again_and_works_however_it_is_typed(client, robi
 
 
 def test_opening_a_card_link_signs_no_one_in(client, learner):
-    page = client.get(reverse("accounts:card", args=[cards.codes([learner])[learner]]))
+    page = client.get(reverse("accounts:card", args=[cards.codes([learner])[learner]]), follow=True)
     assert "Ana" in page.text
     assert "_auth_user_id" not in client.session
 

@@ -23,9 +23,13 @@ SIGNED_IN = LEARNERS | INSTRUCTORS | {"lone", "reviewer"}
 RULES = [
     (
         SIGNED_IN | {"stranger"},
-        "health certificate accounts:sign_in accounts:join accounts:card privacy:notice",
+        """health certificate certificate_pem accounts:sign_in accounts:join accounts:card
+        accounts:hello privacy:notice""",
     ),
-    (SIGNED_IN, "home accounts:sign_out accounts:change_password practice:words"),
+    (
+        SIGNED_IN,
+        "home accounts:sign_out accounts:change_password accounts:still_open practice:words",
+    ),
     (LEARNERS | {"lone"}, "practice:progress practice:run_start"),
     (INSTRUCTORS, "accounts:classes /instructors/invite/"),
     (INSTRUCTORS | {"lone"}, "curriculum:lessons curriculum:import"),

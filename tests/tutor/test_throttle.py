@@ -1,6 +1,11 @@
 """Everyone here comes from one address, as a class does."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
 import pytest
+from django.db import connection
 from django.db.models import F
 from django.test import Client
 from django.urls import reverse
@@ -37,9 +42,8 @@ def test_one_child_locks_out_no_one_else(client, learner):
         password(client, "tess", "wrong")
         card(client, "WRONG")
     code = cards.codes([learner])[learner]
-    assert (
-        card(client, code) == client.get(reverse("accounts:card", args=[code])).status_code == 429
-    )
+    assert card(client, code) == 429
+    assert "Too many" in client.get(reverse("accounts:card", args=[code]), follow=True).text
     assert password(Client(), "tess", "right") == card(Client(), code) == 302
 
 
@@ -57,9 +61,25 @@ def test_a_script_that_tries_codes_is_stopped_but_known_tablets_work(client, lea
     code = cards.codes([learner])[learner]
     assert card(client, code) == 302
     links = [reverse("accounts:card", args=[f"GUESS{number}"]) for number in range(21)]
-    assert [Client().get(link).status_code for link in links] == [200] * 20 + [429]
+    refused = ["Too many" in Client().get(link, follow=True).text for link in links]
+    assert refused == [False] * 20 + [True]
     assert card(client, code) == 302
 
 
 def test_right_guesses_are_not_counted(client):
     assert {password(client, "tess", "right") for _ in range(20)} == {302}
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite has one writer at a time")
+def test_guesses_sent_together_count_each_other(transactional_db):
+    together = threading.Barrier(16)
+
+    def guess(_):
+        with closing(connection):
+            connection.ensure_connection()
+            together.wait(60)
+            return password(Client(), "tess", "wrong")
+
+    with ThreadPoolExecutor(together.parties) as threads:
+        answers = list(threads.map(guess, range(together.parties)))
+    assert answers.count(200) == throttle.FOR_ACCOUNT

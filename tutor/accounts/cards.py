@@ -21,11 +21,10 @@ def code_of(card: SignInCard) -> str:
     return "".join(ALPHABET[byte % len(ALPHABET)] for byte in secret[:LENGTH])
 
 
-def holder(typed: str) -> User | None:
-    """Whose code this is. Case, spaces and dashes do not matter."""
+def find(typed: str) -> SignInCard | None:
+    """The working card with this code. Case, spaces and dashes do not matter."""
     code = re.sub(r"[^0-9A-Z]", "", typed.upper()).translate(_MISREAD)
-    card = SignInCard.objects.opened_by(code).select_related("learner").first()
-    return card.learner if card else None
+    return SignInCard.objects.working().filter(token_digest=tokens.digest(code)).first()
 
 
 @transaction.atomic

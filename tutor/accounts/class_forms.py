@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from tutor.accounts import cards, rosters
 from tutor.accounts.microphone import microphone_field
-from tutor.accounts.models import Class, Role, User
+from tutor.accounts.models import Class, Role, SignInCard, User
 from tutor.accounts.text import one_line
 
 
@@ -131,10 +131,10 @@ class CardForm(forms.Form):
         widget=forms.TextInput(attrs={"autocapitalize": "characters", "autocomplete": "off"}),
     )
 
-    def clean_code(self) -> User:
-        learner = cards.holder(self.cleaned_data["code"])
-        if learner is None:
+    def clean_code(self) -> SignInCard:
+        card = cards.find(self.cleaned_data["code"])
+        if card is None:
             raise forms.ValidationError(
                 _("This code does not work. Check it, or ask for a new card.")
             )
-        return learner
+        return card

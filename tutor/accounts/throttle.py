@@ -9,7 +9,7 @@ import secrets
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
@@ -25,6 +25,7 @@ WINDOW = timedelta(minutes=5)
 # Wrong guesses within the window.
 FOR_BROWSER_AND_ACCOUNT, FOR_ACCOUNT, FOR_BROWSER, FOR_ADDRESS = 5, 8, 15, 300
 COOKIE, COOKIE_AGE, MOST_REMEMBERED = "known_browser", timedelta(days=365), 40
+LOCK = int.from_bytes(b"guessing")
 
 
 class Guess:
@@ -49,6 +50,9 @@ class Guess:
     @transaction.atomic
     def is_allowed(self) -> bool:
         """Counts it as wrong until it proves right, so that guesses sent together all count."""
+        if connection.vendor == "postgresql":  # SQLite's transactions take turns already
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [LOCK])
         recent = SignInFailure.objects.filter(created_at__gt=timezone.now() - WINDOW)
         if any(recent.filter(against=key).count() >= most for key, most in self._limits.items()):
             logger.warning("Sign-in throttled at %s", self._request.META.get("REMOTE_ADDR"))
@@ -72,10 +76,13 @@ class Guess:
         return response
 
     def refusal(self) -> HttpResponse:
-        reason = _("Too many wrong tries. Wait %d minutes, then try again.")
-        context = {"reason": reason % (WINDOW.seconds // 60), "back": self._request.get_full_path()}
+        context = {"reason": too_many(), "back": self._request.get_full_path()}
         page = render_to_string("refused.html", context, self._request)
         return HttpResponse(page, status=429, headers={"Retry-After": WINDOW.seconds})
+
+
+def too_many() -> str:
+    return _("Too many wrong tries. Wait %d minutes, then try again.") % (WINDOW.seconds // 60)
 
 
 def forget_old_failures() -> None:

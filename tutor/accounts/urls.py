@@ -1,6 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
+from tutor.accounts import sessions
 from tutor.accounts.views import cards, classes, colleagues, joining, learners, passwords
 
 CLASS = "classes/<uuid:class_id>/"
@@ -15,6 +16,8 @@ urlpatterns = [
     path("learners/", learners.learners, name="learners"),
     path("card/", cards.sign_in, name="card"),
     path("card/<slug:code>/", cards.sign_in, name="card"),
+    path("hello/", cards.hello, name="hello"),
+    path("still-open/", sessions.still_open, name="still_open"),
     path("classes/", classes.classes, name="classes"),
     path(CLASS + "learners/", classes.roster, name="class"),
     path(CLASS + "learners/names/", classes.add_names, name="add_names"),

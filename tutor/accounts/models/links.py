@@ -44,10 +44,8 @@ class Invitation(models.Model):
 
 
 class SignInCardQuerySet(models.QuerySet["SignInCard"]):
-    def opened_by(self, token: str) -> Self:
-        return self.filter(
-            token_digest=tokens.digest(token), revoked_at=None, learner__archived_at=None
-        )
+    def working(self) -> Self:
+        return self.filter(revoked_at=None, learner__archived_at=None).select_related("learner")
 
 
 class SignInCard(models.Model):

@@ -1,15 +1,18 @@
 """Printing sign-in cards, and signing in with one."""
 
 import textwrap
+from datetime import timedelta
 from uuid import UUID
 
 import segno
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotFound
 from django.http.request import split_domain_port
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import mark_safe
 from django.views.decorators.cache import never_cache
@@ -18,9 +21,12 @@ from django.views.decorators.http import require_safe
 from tutor.accounts import cards, throttle
 from tutor.accounts.access import SignedInRequest
 from tutor.accounts.class_forms import CardForm
+from tutor.accounts.models import SignInCard, User
 from tutor.accounts.views.classes import taught_class
 
 THIS_COMPUTER = ("localhost", "127.0.0.1", "[::1]")
+# A cookie that names the card just scanned, until Start is pressed.
+GREETING, GREETING_LASTS = "scanned_card", timedelta(minutes=5)
 
 
 @require_safe
@@ -49,18 +55,69 @@ def sheet(request: SignedInRequest, class_id: UUID, learner_id: UUID | None = No
 @login_not_required
 @never_cache
 def sign_in(request: HttpRequest, code: str = "") -> HttpResponse:
-    """A scanned link only greets its holder, so that no link can force a sign-in."""
-    form = CardForm(request.POST or ({"code": code} if code else None))
+    if code:
+        return _scanned(request, code)
+    form = CardForm(request.POST or None)
     guess = throttle.Guess(request)
     if form.is_bound and not guess.is_allowed():
         return guess.refusal()
-    learner = form.cleaned_data["code"] if form.is_valid() else None
-    if learner:
+    if form.is_valid():
         guess.was_right()
-    if learner and request.method == "POST":
-        login(request, learner, backend=settings.AUTHENTICATION_BACKENDS[-1])
-        return guess.remember(learner, redirect("home"))
-    return render(request, "accounts/card.html", {"form": form, "learner": learner, "code": code})
+        return _start(request, form.cleaned_data["code"].learner)
+    return render(request, "accounts/card.html", {"form": form})
+
+
+@login_not_required
+@never_cache
+def hello(request: HttpRequest) -> HttpResponse:
+    """A scanned link only greets its holder, so that no link can force a sign-in."""
+    card_id = request.get_signed_cookie(GREETING, default=None, max_age=GREETING_LASTS)
+    card = SignInCard.objects.working().filter(pk=card_id).first()
+    if card is None:
+        return redirect("accounts:card")
+    # Another card may have been scanned since this page was shown.
+    if request.POST.get("learner") == str(card.learner_id):
+        return _start(request, card.learner)
+    return render(request, "accounts/hello.html", {"learner": card.learner})
+
+
+def _scanned(request: HttpRequest, code: str) -> HttpResponse:
+    """This address holds the code, so no page stays at it, whatever the answer."""
+    form, guess = CardForm({"code": code}), throttle.Guess(request)
+    response = _leave_no_history(request, reverse("accounts:hello"))
+    if not guess.is_allowed():
+        problem = throttle.too_many()
+    elif not form.is_valid():
+        problem = str(form.errors["code"][0])
+    else:
+        guess.was_right()
+        response.set_signed_cookie(
+            GREETING,
+            str(form.cleaned_data["code"].pk),
+            secure=settings.SESSION_COOKIE_SECURE,
+            httponly=True,
+            samesite="Lax",
+        )
+        return response
+    messages.error(request, problem)
+    response.delete_cookie(GREETING)
+    return response
+
+
+def _leave_no_history(request: HttpRequest, to: str) -> HttpResponse:
+    """Chromium lists an address that redirected as visited, but hides one that was not found."""
+    if "Sec-CH-UA" not in request.headers:  # which only Chromium sends
+        return redirect(to)
+    page = render_to_string("accounts/onward.html", {"to": to})
+    headers = {"Refresh": f"0; url={to}", "Referrer-Policy": "no-referrer"}
+    return HttpResponseNotFound(page, headers=headers)
+
+
+def _start(request: HttpRequest, learner: User) -> HttpResponse:
+    login(request, learner, backend=settings.AUTHENTICATION_BACKENDS[-1])
+    response = throttle.Guess(request).remember(learner, redirect("home"))
+    response.delete_cookie(GREETING)
+    return response
 
 
 def _qr(request: HttpRequest, code: str) -> str:

@@ -59,7 +59,7 @@ def collect(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
         "wanted": approvals.WANTED,
         "word": word,
         "take": word and Take.objects.in_use().filter(reference__word=word).first(),
-        "just_ruled": just_ruled(request),
+        "just_ruled": just_ruled(request, beside=learner),
     }
     return render(request, "review/collect.html", context)
 

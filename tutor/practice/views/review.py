@@ -73,7 +73,7 @@ def attempt(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
         "look_alikes": attempt.word.look_alikes.filter(retired_at=None),
         "form": form,
         "then": then,
-        "just_ruled": just_ruled(request),
+        "just_ruled": just_ruled(request, beside=attempt.learner if then == "collect" else None),
     }
     return render(request, "review/attempt.html", context)
 
@@ -96,11 +96,16 @@ def undo(request: SignedInRequest, ruling_id: UUID) -> HttpResponse:
     return redirect(reverse("practice:review", args=[ruling.attempt_id], query=then))
 
 
-def just_ruled(request: SignedInRequest) -> Ruling | None:
-    """This person's latest ruling, for as long as it may have been a slip of the finger."""
+def just_ruled(request: SignedInRequest, *, beside: User | None = None) -> Ruling | None:
+    """This person's latest ruling, for as long as it may have been a slip of the finger.
+
+    A learner who sits `beside` them is shown no ruling on anyone else.
+    """
     mine = Ruling.objects.visible_to(request.user).filter(
         instructor=request.user, created_at__gte=timezone.now() - UNDO_OFFERED_FOR
     )
+    if beside:
+        mine = mine.filter(learner=beside)
     latest = mine.select_related("attempt__learner", "attempt__word").order_by("created_at").last()
     return latest if latest and latest.undone_at is None else None
 
