@@ -167,8 +167,11 @@ def is_served(address, page, part, form):
     if name in BUTTONS.split():
         is_answered = form.status_code in (200, 302, 400) and not is_refused(form)
         return page.status_code == 405 and is_answered
-    if name == "home":
-        return page.status_code == 302 and not is_refused(page)
+    if (
+        name in ("home", "accounts:hello", "accounts:still_open")
+        or "code" in resolve(address).kwargs
+    ):
+        return page.status_code in (204, 302) and not is_refused(page)
     return page.status_code == 200 and part.status_code in (200, 206) and not is_refused(form)
 
 
