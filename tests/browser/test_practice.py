@@ -13,6 +13,14 @@ from tests.browser import practising, steps
 from tests.browser.practising import assert_fits_everyone, picture, wait_until_it_moves
 from tests.browser.scenes import Scene
 
+# A sentence that is shown only for a moment could fall between two looks at the page.
+NOTE_WHAT_IS_SAID = """() => {
+  const status = document.querySelector("#status");
+  window.said = [];
+  new MutationObserver(() => said.push(status.innerText.trim()))
+    .observe(status, { subtree: true, childList: true, characterData: true });
+}"""
+
 
 def test_the_demonstration_then_the_example(practice_server, open_page, footage):
     page = open_page(camera=footage("still.y4m"))
@@ -50,9 +58,10 @@ def test_a_take_stops_by_itself_and_is_replayed(practice_server, open_page):
     practising.open_word(page, "mama")
     practising.wait_until_framed(page)
     page.locator("h1").click()
+    page.evaluate(NOTE_WHAT_IS_SAID)
     page.keyboard.press("Space")
-    expect(page.get_by_role("status")).to_have_text("Your turn. Say it!")
     assert practising.outcome(page) == "match"
+    assert "Your turn. Say it!" in page.evaluate("window.said")
     expect(page.get_by_role("status")).to_contain_text("Your lips matched!")
     assert practice_server.outcomes(learner) == ["match"]
     sizes = [len(data) for data in sent if data[:1] == b"\2"]
@@ -88,19 +97,20 @@ def test_a_take_stops_by_itself_and_is_replayed(practice_server, open_page):
         assert stored.duration / av.time_base == pytest.approx(duration, abs=0.3)
 
 
-def test_pictures_ask_for_a_better_camera_position(practice_server, open_page, tmp_path):
+def test_pictures_ask_for_a_better_camera_position(practice_server, open_page):
     face = faces.still(0.2)[0]
     far = cv2.resize(face, None, fx=0.4, fy=0.4, interpolation=cv2.INTER_AREA)
-    scenes = {
-        "Come closer.": np.pad(far, [(108, 108), (144, 144), (0, 0)], "edge"),
-        "Turn on more light.": face // 8,
-        "Put your face in the middle.": faces.empty_room(0.2)[0],
-    }
-    frames = [scene for scene in scenes.values() for _ in range(4)]
-    page = open_page(camera=faces.write(tmp_path / "camera.y4m", frames, fps=2))
+    views = [
+        (np.pad(far, [(108, 108), (144, 144), (0, 0)], "edge"), "come_closer", "Come closer."),
+        (face // 8, "more_light", "Turn on more light."),
+        (faces.empty_room(0.2)[0], "show_face", "Put your face in the middle."),
+    ]
+    page = open_page(scene=Scene([face]))
     learner = practice_server.sign_in(page)
     practising.open_word(page, "mama")
-    for sentence, cue in zip(scenes, ["come_closer", "more_light", "show_face"], strict=True):
+    practising.wait_until_framed(page)
+    for view, cue, sentence in views:
+        Scene([view]).set_on(page)
         expect(page.locator(f"#practice:has(#cue[data-cue={cue}]) #status")).to_have_text(sentence)
     expect(page.get_by_role("button", name="Try anyway")).to_be_visible()
     assert practice_server.outcomes(learner) == []
