@@ -3,8 +3,11 @@
 import os
 import sys
 
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
+
+from tutor.media import space
 
 
 def main() -> None:
@@ -16,3 +19,7 @@ def main() -> None:
         execute_from_command_line(["liptutor", *sys.argv[1:]])
     except ImproperlyConfigured as error:
         sys.exit(f"liptutor: {error}")
+    except Exception as error:
+        if not space.ran_out(error):
+            raise
+        sys.exit(f"liptutor: A disk is full. Free some space for {settings.DATA_DIR}. ({error})")

@@ -118,9 +118,11 @@ HUEY = {
 if REDIS_URL := backends.redis_url(env):
     HUEY |= backends.redis_queue(REDIS_URL)
     CHANNEL_LAYERS = {"default": backends.redis_channel_layer(REDIS_URL)}
-    CACHES = {"default": backends.redis_cache(REDIS_URL)}
 else:
-    HUEY |= {"huey_class": "huey.SqliteHuey", "filename": str(DATA_DIR / "jobs.sqlite3")}
+    HUEY |= {
+        "huey_class": "tutor.server.queues.SqliteQueue",
+        "filename": str(DATA_DIR / "jobs.sqlite3"),
+    }
 
 # No URL maps to MEDIA_ROOT: files leave only through views that check access.
 MEDIA_ROOT = DATA_DIR / "media"

@@ -14,7 +14,7 @@ from websockets.sync.client import connect
 from tests import faces
 from tests.browser import practice_school
 from tests.cluster.processes import printed, run, started
-from tests.services import free_ports, s3_client
+from tests.services import free_ports, redis_server, s3_client
 from tests.tutor.test_socket import jpeg, part
 from tutor.practice.live.protocol import Kind
 
@@ -115,6 +115,29 @@ def test_two_web_processes_and_two_workers_share_no_disk(tmp_path, old_school, f
             assert page.get(f"/references/{papa}/video/").content[4:8] == b"ftyp"
     for data in machines:
         assert not (data / "media").exists() and not list(data.glob("*.sqlite3"))
+
+
+def test_practice_and_uploads_go_on_while_redis_is_down(tmp_path, old_school, footage):
+    old, [(_, ana), *_], settings = old_school
+    tess = run(old, "shell", "-c", SIGN_IN_TESS).stdout.split()[-1]
+    assert run(tmp_path / "mover", "move-from", old, **settings).returncode == 0
+    with ExitStack() as stack:
+        with redis_server(tmp_path, free_ports(1)[0]) as own_redis:
+            web = stack.enter_context(
+                started(tmp_path / "web", "serve", "--port=0", **settings | own_redis)
+            )
+            url = printed(web, r"running at (\S+)/")[1]
+            mama, lesson = ready_reference(settings, "mama")
+        with browser(url, ana) as page:
+            example = page.get(f"/references/{mama}/mouth/")
+        with browser(url, tess) as page:
+            upload = {"video": ("papa.mp4", footage("a.mp4").read_bytes())}
+            sent = page.post(f"/lessons/{lesson}/videos/", data={"speaker_name": "T"}, files=upload)
+        assert (example.status_code, sent.status_code) == (200, 201)
+        assert say(url, ana, mama, str(uuid.uuid4()))["outcome"] == "match"
+    with started(tmp_path / "worker", "worker", **settings):
+        ready_reference(settings, "papa")
+        first_row(settings, "SELECT 1 FROM practice_attempt WHERE video <> '' AND upload = ''")
 
 
 def test_a_move_keeps_every_row_and_file_and_never_overwrites(tmp_path, old_school):

@@ -57,7 +57,7 @@ RULES = [
         curriculum:lesson curriculum:rename curriculum:archive curriculum:assign curriculum:copy
         curriculum:export curriculum:add_words curriculum:prompter curriculum:upload
         curriculum:unassign curriculum:word curriculum:move_word curriculum:retire_word
-        curriculum:retire_reference curriculum:add_take curriculum:edit_take
+        curriculum:retire_reference curriculum:add_take curriculum:edit_take curriculum:check_again
         practice:review practice:undo practice:approved practice:collect practice:collected
         practice:retire_take practice:signed_reply
         reports:class reports:class_summary reports:class_log reports:learner reports:attempts
@@ -72,7 +72,8 @@ BUTTONS = """accounts:sign_out accounts:archive_class accounts:remove_instructor
     accounts:archive_learner accounts:reset_access accounts:remove_reviewer
     accounts:invite_instructor accounts:invite_reviewer accounts:move
     curriculum:archive curriculum:copy curriculum:unassign curriculum:move_word
-    curriculum:retire_word curriculum:retire_reference curriculum:edit_take curriculum:upload
+    curriculum:retire_word
+    curriculum:check_again curriculum:retire_reference curriculum:edit_take curriculum:upload
     practice:run_start practice:send practice:undo practice:retire_take practice:collected
     privacy:keep_video privacy:withdraw privacy:pin"""
 MARKUP = "<b>=1+1../x"

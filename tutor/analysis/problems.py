@@ -14,6 +14,8 @@ ADVICE = {
     "over_limit": _("This video is too long or too large. Make a shorter one."),
     "too_slow": _("This video took too long to check. Try a shorter one."),
 }
+# The same video may pass another time.
+NOT_THE_VIDEOS = ("crashed", "too_slow")
 OUR_FAULT = _("Something went wrong on our side. Please try again.")
 
 

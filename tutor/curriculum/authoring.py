@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tutor.accounts.models import Class, User
+from tutor.analysis import problems
 from tutor.curriculum import tasks
 from tutor.curriculum.models import Assignment, Lesson, Reference, Speaker, Word
 from tutor.media import files
@@ -182,4 +183,18 @@ def speaker_named(name: str, *, owner: User) -> Speaker:
 def set_retired(reference: Reference, retired: bool) -> None:
     """Its video and track stay, for the attempts that were made against it."""
     Reference.objects.filter(pk=reference.pk).update(retired_at=timezone.now() if retired else None)
+    if retired and reference.status == Reference.Status.FAILED:  # it is not offered again
+        failed = Reference.objects.filter(pk=reference.pk, status=Reference.Status.FAILED)
+        if failed.update(upload=""):
+            files.delete_on_commit(reference.upload)
     tasks.note_change(reference.word.lesson_id)
+
+
+def check_again(word: Word) -> None:
+    """Queue the word's uploads that failed through no fault of their own."""
+    failed = word.references.active().filter(problem__in=problems.NOT_THE_VIDEOS)
+    failed.exclude(upload="", track=b"").update(
+        status=Reference.Status.PENDING, problem="", progress=0
+    )
+    Word.objects.filter(pk=word.pk).exclude(sign_upload="").update(sign_problem="")
+    tasks.queue(word.lesson)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from django.db.models import Prefetch
+from django.utils.translation import ngettext
 
 from tutor.curriculum.models import Lesson, Reference, Take, Word
 
@@ -43,3 +44,23 @@ def states(lesson: Lesson) -> list[WordState]:
         Prefetch("look_alikes", Word.objects.active()),
     )
     return [WordState(word, list(word.references.all())) for word in words]
+
+
+class StillChecking(Exception):
+    """Its text says how many of the lesson's videos are not ready."""
+
+
+def finished_states(lesson: Lesson) -> list[WordState]:
+    """For a copy or an export, which would lack whatever is still being checked."""
+    found = states(lesson)
+    clips = sum(bool(state.word.sign_upload and not state.word.sign_problem) for state in found)
+    if waiting := clips + sum(len(state.pending) for state in found):
+        raise StillChecking(
+            ngettext(
+                "%d video is still being checked, and would be left out. Try again soon.",
+                "%d videos are still being checked, and would be left out. Try again soon.",
+                waiting,
+            )
+            % waiting
+        )
+    return found

@@ -1,4 +1,7 @@
-"""Background jobs on lessons. Each may safely run twice."""
+"""Background jobs on lessons. Each may safely run twice.
+
+An upload may be the only copy, so it is deleted only once it is done or is itself unusable.
+"""
 
 import logging
 from functools import partial
@@ -8,17 +11,19 @@ from django.core.files import File
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
-from huey.api import TaskWrapper
+from huey.api import Task, TaskWrapper
 from huey.contrib.djhuey import db_task
 
 from tutor import analysis
-from tutor.analysis import api
+from tutor.analysis import api, problems
 from tutor.analysis.results import Prepared
 from tutor.curriculum import checking
 from tutor.curriculum.models import Lesson, Reference, Take, Word
-from tutor.media import files, space
+from tutor.media import files, outages
 
 logger = logging.getLogger(__name__)
+
+_retried = db_task(retries=outages.RETRIES, retry_delay=outages.RETRY_SECONDS, context=True)
 
 
 def resume() -> None:
@@ -30,7 +35,7 @@ def resume() -> None:
 def unfinished(lessons: QuerySet[Lesson]) -> list[tuple[TaskWrapper, UUID]]:
     """Each job that these lessons wait for, with its argument."""
     uploads = _pending().filter(word__lesson__in=lessons).order_by("created_at", "word__position")
-    clips = Word.objects.filter(lesson__in=lessons).exclude(sign_upload="")
+    clips = _with_pending_clip().filter(lesson__in=lessons)
     unchecked = lessons.exclude(unchecked_since=None)
     return [
         *((process_reference, pk) for pk in uploads.values_list("pk", flat=True)),
@@ -47,42 +52,42 @@ def queue(lesson: Lesson) -> None:
 def note_change(lesson_id: UUID) -> None:
     """Call this in the transaction that changes a lesson's takes."""
     Lesson.objects.filter(pk=lesson_id).update(unchecked_since=timezone.now())
-    transaction.on_commit(partial(check_lesson, lesson_id), robust=True)
+    transaction.on_commit(partial(check_lesson, lesson_id))
 
 
-@db_task()
-def check_lesson(lesson_id: UUID) -> None:
+@_retried
+def check_lesson(lesson_id: UUID, task: Task | None = None) -> None:
     """Does nothing while uploads wait: the last of them asks again."""
     lesson = Lesson.objects.filter(pk=lesson_id).exclude(unchecked_since=None).first()
     if lesson is None or _pending().filter(word__lesson=lesson).exists():
         return
     try:
         checking.check(lesson)
-    except Exception:
+    except Exception as error:
+        if _is_worth_retrying(error, task):
+            raise
         logger.exception("Could not compare the takes of lesson %s", lesson_id)
     unchanged = Lesson.objects.filter(pk=lesson_id, unchecked_since=lesson.unchecked_since)
     unchanged.update(unchecked_since=None)
 
 
-@db_task()
-def process_reference(reference_id: UUID) -> None:
+@_retried
+def process_reference(reference_id: UUID, task: Task | None = None) -> None:
     """Find an upload's takes and make a copy that plays in every browser."""
     reference = _pending().filter(pk=reference_id).select_related("word").first()
     if reference is None:
         return
     try:
         _finish(reference, _prepare(reference))
-    except analysis.Unusable as error:
-        _fail(reference, error.code)
     except Exception as error:
-        logger.exception("Could not process reference %s", reference_id)
-        if not space.ran_out(error):  # then it waits, and is tried again
-            _fail(reference, "crashed")
+        if _is_worth_retrying(error, task):
+            raise
+        _fail(reference, _problem(error))
 
 
-@db_task()
-def process_sign_clip(word_id: UUID) -> None:
-    word = Word.objects.filter(pk=word_id).exclude(sign_upload="").first()
+@_retried
+def process_sign_clip(word_id: UUID, task: Task | None = None) -> None:
+    word = _with_pending_clip().filter(pk=word_id).first()
     if word is None:
         return
     made, problem = Word(), ""
@@ -92,19 +97,36 @@ def process_sign_clip(word_id: UUID) -> None:
             api.transcode_sign_clip(source, copy)
             with copy.open("rb") as stream:
                 made.sign_clip.save(copy.name, File(stream), save=False)
-    except analysis.Unusable as error:
-        problem = error.code
     except Exception as error:
-        logger.exception("Could not process the sign clip of word %s", word_id)
-        if space.ran_out(error):
-            return
-        problem = "crashed"
+        if _is_worth_retrying(error, task):
+            raise
+        problem = _problem(error)
     result = {"sign_problem": problem} if problem else {"sign_clip": made.sign_clip.name}
     with transaction.atomic():
+        if problem not in problems.NOT_THE_VIDEOS:
+            result["sign_upload"] = ""
+            files.delete_on_commit(word.sign_upload)
         still_wanted = Word.objects.filter(pk=word_id, sign_upload=word.sign_upload.name)
-        swapped = still_wanted.update(sign_upload="", **result) and not problem
-        files.delete_on_commit(word.sign_upload)
+        swapped = still_wanted.update(**result) and not problem
         files.delete_on_commit(word.sign_clip if swapped else made.sign_clip)
+
+
+def _is_worth_retrying(error: Exception, task: Task | None) -> bool:
+    """An outage always is. An unforeseen error is, until the job's retries are spent."""
+    if outages.is_outage(error):
+        return True
+    return not isinstance(error, analysis.Unusable) and bool(task and task.retries)
+
+
+def _problem(error: Exception) -> str:
+    if isinstance(error, analysis.Unusable):
+        return error.code
+    logger.error("Could not process an upload", exc_info=error)
+    return "crashed"
+
+
+def _with_pending_clip() -> QuerySet[Word]:
+    return Word.objects.filter(sign_problem="").exclude(sign_upload="")
 
 
 def _pending() -> QuerySet[Reference]:
@@ -127,6 +149,7 @@ def _finish(reference: Reference, prepared: Prepared) -> None:
     finished = _settle(
         reference,
         status=Reference.Status.READY,
+        upload="",
         video=reference.video.name,
         track=prepared.track,
         duration=prepared.duration,
@@ -137,6 +160,7 @@ def _finish(reference: Reference, prepared: Prepared) -> None:
     if not finished:
         files.delete_on_commit(reference.video)
         return
+    files.delete_on_commit(reference.upload)
     # A lesson file brings the takes that its author kept. They hold if they lie in the video.
     reference.takes.filter(start__gte=prepared.duration).delete()
     reference.takes.filter(end__gt=prepared.duration).update(end=prepared.duration)
@@ -152,12 +176,14 @@ def _finish(reference: Reference, prepared: Prepared) -> None:
 
 @transaction.atomic
 def _fail(reference: Reference, problem: str) -> None:
-    _settle(reference, status=Reference.Status.FAILED, problem=problem, track=b"")
-    files.delete_on_commit(reference.video)
+    if problem in problems.NOT_THE_VIDEOS:
+        _settle(reference, status=Reference.Status.FAILED, problem=problem)
+    else:
+        _settle(reference, status=Reference.Status.FAILED, problem=problem, upload="", track=b"")
+        files.delete_on_commit(reference.upload)
 
 
 def _settle(reference: Reference, **fields: object) -> bool:
-    """Record the result and drop the upload. False if another job settled it first."""
-    files.delete_on_commit(reference.upload)
+    """Record the result. False if another job settled it first."""
     note_change(reference.word.lesson_id)
-    return bool(_pending().filter(pk=reference.pk).update(upload="", progress=1, **fields))
+    return bool(_pending().filter(pk=reference.pk).update(progress=1, **fields))

@@ -23,6 +23,7 @@ urlpatterns = [
     path(WORD, words.word, name="word"),
     path(WORD + "move/", words.move, name="move_word"),
     path(WORD + "retire/", words.retire, name="retire_word"),
+    path(WORD + "check/", words.check_again, name="check_again"),
     path(WORD + "picture/", media.picture, name="picture"),
     path(WORD + "sign/", media.sign_clip, name="sign_clip"),
     path(REFERENCE + "video/", media.reference_video, name="reference_video"),

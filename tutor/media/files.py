@@ -11,8 +11,11 @@ from typing import IO
 
 from django.conf import settings
 from django.core.files import File
+from django.core.files.storage import default_storage
 from django.db import models, transaction
 from django.db.models.fields.files import FieldFile
+
+from tutor.media import outages
 
 PLAYABLE_TYPES = {
     ".mp4": "video/mp4",
@@ -48,7 +51,13 @@ def local_copy(file: FieldFile) -> Iterator[Path]:
 def delete_on_commit(file: FieldFile) -> None:
     """Remove the stored file once the row that named it is safely changed."""
     if file.name:
-        transaction.on_commit(partial(file.storage.delete, file.name))
+        transaction.on_commit(partial(delete_or_leave, file.name))
+
+
+def delete_or_leave(name: str) -> None:
+    """For a file that no row names. If it cannot go now, the hourly sweep tries again."""
+    with outages.carrying_on("Could not delete the stored file %s", name):
+        default_storage.delete(name)
 
 
 @contextmanager

@@ -11,6 +11,8 @@ FULL = _("The server's disk is full, so this was not saved. Tell whoever looks a
 RESERVE_BYTES = 32 * 2**20
 _NUMBERS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _WORDS = ("disk is full", "No space left on device")
+# What SQLite says when it cannot make its shared memory, or a new file.
+_SQLITE_WORDS = ("disk I/O error", "unable to open database file")
 
 
 def has_room(size: int) -> bool:
@@ -27,7 +29,7 @@ def ran_out(error: BaseException | None) -> bool:
     while error is not None:
         if getattr(error, "errno", None) in _NUMBERS or any(w in str(error) for w in _WORDS):
             return True
-        if "disk I/O error" in str(error) and not has_room(0):  # SQLite, of its shared memory
+        if any(words in str(error) for words in _SQLITE_WORDS) and not has_room(0):
             return True
         error = error.__cause__ or error.__context__
     return False

@@ -10,7 +10,7 @@ from huey.contrib.djhuey import db_periodic_task, db_task
 
 from tutor import analysis
 from tutor.analysis import api
-from tutor.media import files, space
+from tutor.media import files, outages, space
 from tutor.practice.attempts import retention
 from tutor.practice.models import Attempt, Voice
 from tutor.practice.schedule import scheduling
@@ -27,7 +27,8 @@ def resume() -> None:
         make_replay(attempt_id)
 
 
-@db_task(priority=-1)  # behind uploads, which an instructor is watching
+# Behind uploads, which an instructor is watching.
+@db_task(priority=-1, retries=outages.RETRIES, retry_delay=outages.RETRY_SECONDS)
 def make_replay(attempt_id: UUID) -> None:
     """Swap the take as it came for a copy that plays everywhere and has no metadata."""
     waiting = Attempt.objects.filter(pk=attempt_id).exclude(upload="")

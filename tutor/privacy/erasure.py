@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import connection, transaction
 
 from tutor.accounts.models import Role, User
-from tutor.media import files
+from tutor.media import files, outages
 from tutor.practice.models import Attempt
 from tutor.privacy import learner_rows
 
@@ -34,7 +34,8 @@ def erase_long_gone(now: datetime) -> None:
     since = now - timedelta(days=settings.RECORD_RETENTION_DAYS)
     gone = User.objects.filter(role=Role.LEARNER, created_at__lt=since)
     for learner in gone.exclude(last_login__gte=since).exclude(attempts__created_at__gte=since):
-        erase(learner)
+        with outages.carrying_on("Could not erase learner %s", learner.pk):
+            erase(learner)
 
 
 def _drop_old_pages() -> None:

@@ -45,17 +45,13 @@ def redis_url(env: environ.Env) -> str:
 
 
 def redis_queue(url: str) -> Settings:
-    return {"huey_class": "huey.PriorityRedisHuey", "url": url}
+    return {"huey_class": "tutor.server.queues.RedisQueue", "url": url}
 
 
 def redis_channel_layer(url: str) -> Settings:
     # An idle socket hears nothing for minutes, and redis-py 8 would give up after five seconds.
     host = {"address": url, "socket_timeout": None, "socket_connect_timeout": CONNECT_SECONDS}
     return {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [host]}}
-
-
-def redis_cache(url: str) -> Settings:
-    return {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": url}
 
 
 def s3(env: environ.Env) -> Settings | None:

@@ -15,6 +15,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from huey.contrib.djhuey import HUEY
 
+from tutor.media import space
+
 logger = logging.getLogger(__name__)
 
 PATIENCE_SECONDS = 10  # after which a probe counts as failing; a guess
@@ -50,6 +52,8 @@ def require() -> None:
         try:
             probe()
         except Exception as error:
+            if space.ran_out(error):  # no service is to blame, and `liptutor` says so
+                raise
             raise CommandError(f"Cannot reach the {name}: {error}") from error
 
 

@@ -13,6 +13,7 @@ from django.db import models
 from django.utils import timezone
 
 from tutor.accounts.models import User
+from tutor.media import outages
 from tutor.upkeep import server_locks
 
 # Longer than any job, or than the time between storing a file and saving its row.
@@ -51,7 +52,7 @@ def _delete_unnamed_files(before: datetime) -> None:
     for model, field in file_fields():
         named |= set(model._base_manager.values_list(field.name, flat=True))
     for name in stored - named:
-        with suppress(FileNotFoundError):
+        with outages.carrying_on("Could not delete %s", name), suppress(FileNotFoundError):
             if founded - timedelta(seconds=1) <= default_storage.get_modified_time(name) < before:
                 default_storage.delete(name)
 
@@ -64,7 +65,8 @@ def _remove_older(folder: Path, before: datetime) -> None:
 
 
 def _remove(path: Path) -> None:
-    if path.is_dir():
-        shutil.rmtree(path, ignore_errors=True)
-    else:
-        path.unlink(missing_ok=True)
+    with outages.carrying_on("Could not delete %s", path):
+        if path.is_dir():
+            shutil.rmtree(path, ignore_errors=True)
+        else:
+            path.unlink(missing_ok=True)

@@ -6,6 +6,7 @@ from huey import crontab
 from huey.contrib.djhuey import db_periodic_task, db_task
 
 from tutor.accounts import throttle
+from tutor.media import outages
 from tutor.privacy import erasure
 from tutor.upkeep import leftovers, model_updates
 
@@ -13,10 +14,14 @@ from tutor.upkeep import leftovers, model_updates
 @db_periodic_task(crontab(minute="30"))
 def tidy() -> None:
     now = timezone.now()
-    erasure.erase_long_gone(now)
-    leftovers.sweep(now)
-    throttle.forget_old_failures()
-    call_command("clearsessions")
+    for step in (
+        lambda: erasure.erase_long_gone(now),
+        lambda: leftovers.sweep(now),
+        throttle.forget_old_failures,
+        lambda: call_command("clearsessions"),
+    ):
+        with outages.carrying_on("One step of the hourly tidying failed"):
+            step()
 
 
 @db_task(priority=-2)

@@ -68,7 +68,8 @@ class Reference(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     word = models.ForeignKey(Word, models.CASCADE, related_name="references")
     speaker = models.ForeignKey(Speaker, models.RESTRICT, related_name="references")
-    # The file as it came. It is never served, and is deleted once `video` has been made from it.
+    # The file as it came. It is never served, and is deleted once `video` has been made from it
+    # or it has proved unusable.
     upload = models.FileField(upload_to=random_name, blank=True)
     video = models.FileField(upload_to=random_name, blank=True)
     track = models.BinaryField(default=b"")
@@ -102,6 +103,10 @@ class Reference(models.Model):
     @property
     def advice(self) -> str:
         return problems.advice(self.problem) if self.problem else ""
+
+    @property
+    def can_be_checked_again(self) -> bool:
+        return self.problem in problems.NOT_THE_VIDEOS and bool(self.upload or self.track)
 
 
 class TakeQuerySet(models.QuerySet["Take"]):

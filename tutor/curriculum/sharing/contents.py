@@ -46,7 +46,7 @@ def of(lesson: Lesson) -> Contents:
         return add(PurePosixPath(file.name).suffix, partial(file.storage.open, file.name))
 
     words = []
-    for state in overview.states(lesson):
+    for state in overview.finished_states(lesson):
         word = state.word
         entry = WordEntry(word.text, word.tip, stored(word.picture), stored(word.sign_clip))
         for reference in dict.fromkeys(take.reference for take in state.takes):

@@ -13,7 +13,7 @@ from tutor.curriculum.models import Lesson, Reference, Take, Word
 
 def copy(lesson: Lesson, *, owner: User) -> Lesson:
     words, references, takes = [], [], []
-    for position, state in enumerate(overview.states(lesson)):
+    for position, state in enumerate(overview.finished_states(lesson)):
         word = Word(text=state.word.text, tip=state.word.tip, position=position)
         _copy_file(state.word.picture, word.picture)
         _copy_file(state.word.sign_clip, word.sign_clip)

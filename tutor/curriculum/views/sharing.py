@@ -14,6 +14,7 @@ from tutor.accounts.access import SignedInRequest, lesson_writers_only
 from tutor.accounts.pages import form_page
 from tutor.curriculum import tasks
 from tutor.curriculum.forms import ImportForm
+from tutor.curriculum.overview import StillChecking
 from tutor.curriculum.sharing import archives, copies
 from tutor.curriculum.sharing.manifest import BadLesson
 from tutor.curriculum.views.lessons import usable_lesson
@@ -23,7 +24,11 @@ from tutor.media import downloads, files, uploads
 @require_POST
 @lesson_writers_only
 def copy(request: SignedInRequest, lesson_id: UUID) -> HttpResponse:
-    copied = copies.copy(usable_lesson(request, lesson_id), owner=request.user)
+    try:
+        copied = copies.copy(usable_lesson(request, lesson_id), owner=request.user)
+    except StillChecking as error:
+        messages.error(request, _("Not copied. %s") % error)
+        return redirect("curriculum:lesson", lesson_id)
     messages.success(request, _("This is your copy. Changes to it leave the original as it is."))
     return redirect("curriculum:lesson", copied.pk)
 
@@ -32,7 +37,12 @@ def copy(request: SignedInRequest, lesson_id: UUID) -> HttpResponse:
 @lesson_writers_only
 def export(request: SignedInRequest, lesson_id: UUID) -> HttpResponseBase:
     lesson, file = usable_lesson(request, lesson_id), files.scratch_file()
-    archives.write(lesson, file)
+    try:
+        archives.write(lesson, file)
+    except StillChecking as error:
+        file.close()
+        messages.error(request, _("Not exported. %s") % error)
+        return redirect("curriculum:lesson", lesson_id)
     kind = "application/octet-stream"  # Safari unpacks what it knows to be a zip
     return downloads.attachment(file, title=lesson.title, suffix=archives.SUFFIX, kind=kind)
 

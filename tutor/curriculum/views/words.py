@@ -63,6 +63,12 @@ def word(request: SignedInRequest, word_id: UUID) -> HttpResponse:
 
 
 @require_POST
+def check_again(request: SignedInRequest, word_id: UUID) -> HttpResponse:
+    authoring.check_again(_word(request, word_id))
+    return redirect("curriculum:word", word_id)
+
+
+@require_POST
 def move(request: SignedInRequest, word_id: UUID) -> HttpResponse:
     word = _word(request, word_id)
     authoring.move_word(word, authoring.place_of(word) + (-1 if "up" in request.POST else 1))

@@ -14,6 +14,7 @@ from tutor.analysis import api
 from tutor.curriculum import overview, tasks
 from tutor.curriculum.models import Lesson
 from tutor.curriculum.sharing import archives, contents, folders, manifest
+from tutor.media import outages
 
 
 class Command(BaseCommand):
@@ -39,7 +40,8 @@ class Command(BaseCommand):
         this = Lesson.objects.filter(pk=lesson.pk)
         try:
             for job, pk in tqdm(tasks.unfinished(this), "Checking", disable=None, leave=False):
-                job.call_local(pk)
+                with outages.carrying_on("Left for the server to check: %s", pk):
+                    job.call_local(pk)
         finally:
             api.stop()
         self.report(lesson)

@@ -20,7 +20,7 @@ from tutor.analysis import api
 from tutor.curriculum import starters
 from tutor.security import transport
 from tutor.security.transport import Transport
-from tutor.server import background, health, start_up, tuning
+from tutor.server import background, data_folder, health, start_up, tuning
 from tutor.upkeep import leftovers, server_locks
 
 
@@ -46,6 +46,7 @@ class Command(BaseCommand):
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         host, way = _transport(host, options)
         leftovers.clear_scratch_at_start()
+        data_folder.hold_spare_space(settings.DATA_DIR)
         tempfile.tempdir = str(settings.FILE_UPLOAD_TEMP_DIR)  # where Django holds a request's body
         with suppress(KeyboardInterrupt), _listen(host, port) as listener, server_locks.running():
             try:

@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand, call_command
 from django.db import connection
 
 from tutor import tasks
 from tutor.analysis import api
-from tutor.server import health, start_up
+from tutor.server import data_folder, health, start_up
 from tutor.upkeep import leftovers, server_locks
 
 
@@ -16,6 +17,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         leftovers.clear_scratch_at_start()
+        data_folder.hold_spare_space(settings.DATA_DIR)
         with start_up.one_at_a_time():
             health.require()
             call_command("migrate", verbosity=0)

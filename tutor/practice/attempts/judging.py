@@ -110,8 +110,5 @@ async def _check_voice(attempt: Attempt, take: Judgeable, judged: Judged) -> Non
 
 async def _queue_replay(attempt: Attempt) -> None:
     """This follows the voice's check, which decides whether the replay keeps the sound."""
-    try:
-        if attempt.upload:
-            await in_database(tasks.make_replay)(attempt.pk)
-    except (OSError, Unusable):  # the next start queues it again
-        logger.exception("Attempt %s is logged, but its replay must wait", attempt.pk)
+    if attempt.upload:
+        await in_database(tasks.make_replay)(attempt.pk)

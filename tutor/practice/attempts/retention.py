@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from tutor.accounts.models import Consent, User
+from tutor.media import outages
 from tutor.practice.models import Attempt, Ruling
 from tutor.practice.models.attempts import AttemptQuerySet
 
@@ -47,7 +48,8 @@ def set_pinned(attempt: Attempt, pinned: bool) -> None:
 def delete_due() -> None:
     """Delete videos whose time is up, and all of those whose learner is to keep none."""
     for learner in User.objects.filter(pk__in=_term_consents().values("learner")):
-        reschedule(learner)
+        with outages.carrying_on("Could not set when the videos of learner %s go", learner.pk):
+            reschedule(learner)
     now = timezone.now()
     keeping_none = User.objects.filter(Q(keeps_video=False) | Q(classes__keeps_video=False))
     overdue = Q(created_at__lte=now - timedelta(days=settings.VIDEO_RETENTION_DAYS)) & ~Q(
@@ -59,15 +61,21 @@ def delete_due() -> None:
 
 
 def delete_videos(attempts: AttemptQuerySet) -> None:
+    """One that cannot be deleted stops no other, and stays due."""
     for attempt in attempts:
-        same = Attempt.objects.filter(
-            pk=attempt.pk, upload=attempt.upload.name, video=attempt.video.name
-        )
-        # Files first: if this stops half way, the row still says that there is work to do.
-        attempt.upload.delete(save=False)
-        attempt.video.delete(save=False)
-        if not same.update(upload="", video="", video_expires_at=None):  # a job has swapped them
-            delete_videos(with_video().filter(pk=attempt.pk))
+        with outages.carrying_on("Could not delete the video of attempt %s", attempt.pk):
+            _delete_video(attempt)
+
+
+def _delete_video(attempt: Attempt) -> None:
+    same = Attempt.objects.filter(
+        pk=attempt.pk, upload=attempt.upload.name, video=attempt.video.name
+    )
+    # Files first: if this stops half way, the row still says that there is work to do.
+    attempt.upload.delete(save=False)
+    attempt.video.delete(save=False)
+    if not same.update(upload="", video="", video_expires_at=None):  # a job has swapped them
+        delete_videos(with_video().filter(pk=attempt.pk))
 
 
 def expiring_unreviewed(reviewer: User) -> AttemptQuerySet:

@@ -111,8 +111,8 @@ def _replace(last: Ruling | None, ruling: Ruling) -> None:
             Ruling.objects.filter(pk=last.pk).update(reply_video="")
     ruling.save()
     if ruling.decision == Ruling.Decision.RIGHT:
-        earlier = _latest_approval(ruling.attempt).first()
-        ApprovedTake.objects.create(ruling=ruling, retired_at=earlier and earlier.retired_at)
+        retired_at = _latest_approval(ruling.attempt).values_list("retired_at", flat=True).first()
+        ApprovedTake.objects.create(ruling=ruling, retired_at=retired_at)
     scheduling.refresh(ruling.attempt.learner, ruling.attempt.word)
 
 
