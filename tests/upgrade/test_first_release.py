@@ -187,7 +187,8 @@ def test_passwords_cards_sessions_and_invitations_still_let_people_in(school):
     page(Visitor(school), f"/join/{WAYS_IN['invitation']}/")
 
     def greeted(code, name):
-        return f"Hello, {name}" in Visitor(school).get(f"/card/{code}/").text.replace("<bdi>", "")
+        reply = Visitor(school).get(f"/card/{code}/", follow_redirects=True)
+        return f"Hello, {name}" in reply.text.replace("<bdi>", "")
 
     working = {name for name, code in WAYS_IN["cards"].items() if greeted(code, name)}
     assert working == set(WAYS_IN["cards"]) - {"Eli"}  # who is archived
