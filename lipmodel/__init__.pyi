@@ -25,3 +25,8 @@ from .recording import Recording as Recording
 from .recording import Span as Span
 from .recording import Utterance as Utterance
 from .video import decode_picture as decode_picture
+from .voice.hearing import Speech as Speech
+from .voice.hearing import hear as hear
+from .voice.listener import Listener as Listener
+from .voice.verdict import ScoredSound as ScoredSound
+from .voice.verdict import SoundVerdict as SoundVerdict

@@ -13,9 +13,20 @@ from platformdirs import user_cache_path
 from tqdm import tqdm
 
 import lipmodel
-from lipmodel.errors import LipModelError, NoLipMovement
+from lipmodel.errors import LipModelError, ModelMissing, NoLipMovement, OverLimit
 
-_SAID = {"match": "The lips matched", "no_match": "The lips did not match", "unsure": "Not sure"}
+_SAID = {
+    "lips": {
+        "match": "The lips matched",
+        "no_match": "The lips did not match",
+        "unsure": "Not sure",
+    },
+    "sound": {
+        "match": "The sound matched",
+        "no_match": "The sound did not match",
+        "unsure": "Not sure of the sound",
+    },
+}
 
 
 @contextlib.contextmanager
@@ -71,21 +82,59 @@ def _takes(recording: "lipmodel.Recording") -> "list[lipmodel.Utterance]":
 def _compare(args: argparse.Namespace) -> None:
     with _naming(args.attempt):
         attempt = _analyse(args.attempt).cut()
-    references = []
+    takes = {}
     for path in args.references:
         with _naming(path):
-            references += _takes(_analyse(path))
+            takes[path] = _takes(_analyse(path))
+    references = [take for path in args.references for take in takes[path]]
     verdict = lipmodel.Judge({"": references}).verdict(attempt, "")
     hints = lipmodel.hints(attempt, references, verdict)
+    sound = _compare_sound(args.attempt, attempt, takes)
     if args.json:
         result = {"outcome": verdict.outcome, "probability": round(verdict.probability, 4)}
         details = {"flaw": verdict.flaw, "references": len(references)}
-        print(json.dumps(result | details | {"hints": [asdict(hint) for hint in hints]}))
+        details |= {"hints": [asdict(hint) for hint in hints]}
+        print(json.dumps(result | details | ({"sound": _sound_json(sound)} if sound else {})))
         return
-    why = f"; {verdict.flaw.replace('_', ' ')}" if verdict.flaw else ""
-    print(f"{_SAID[verdict.outcome]} (probability {verdict.probability:.2f}{why}).")
+    print(_sentence("lips", verdict))
     for hint in hints:
         print(f"Hint: {hint.kind.replace('_', ' ')}, {hint.start:.2f} to {hint.end:.2f} s.")
+    if sound:
+        print(_sentence("sound", sound))
+
+
+def _compare_sound(
+    path: Path, attempt: "lipmodel.Utterance", takes: "dict[Path, list[lipmodel.Utterance]]"
+) -> "lipmodel.SoundVerdict | None":
+    """None unless the attempt and a reference have sound."""
+    from lipmodel import voice
+
+    if (samples := voice.read(path)) is None:
+        return None
+    recordings = {other: voice.read(other) for other in takes}
+    references = [
+        part
+        for other, sound in recordings.items()
+        if sound is not None
+        for part in voice.of_takes(voice.Speech(sound), takes[other])
+    ]
+    listener = lipmodel.Listener({"": references})
+    try:
+        if listener.can_check(""):
+            return listener.verdict(voice.Speech(samples), "", lips=attempt)
+    except (ModelMissing, OverLimit) as error:  # the lips' verdict still stands
+        print(f"lipmodel: {error}", file=sys.stderr)
+    return None
+
+
+def _sound_json(verdict: "lipmodel.SoundVerdict") -> dict[str, Any]:
+    probability = round(verdict.probability, 4)
+    return {"outcome": verdict.outcome, "probability": probability, "flaw": verdict.flaw}
+
+
+def _sentence(what: str, verdict: "lipmodel.Verdict | lipmodel.SoundVerdict") -> str:
+    why = f"; {verdict.flaw.replace('_', ' ')}" if verdict.flaw else ""
+    return f"{_SAID[what][verdict.outcome]} (probability {verdict.probability:.2f}{why})."
 
 
 def _train(args: argparse.Namespace) -> None:
@@ -93,6 +142,15 @@ def _train(args: argparse.Namespace) -> None:
 
     folder = pipeline.train(args.corpus, args.out, cache=args.cache, seed=args.seed)
     print(f"The models are in {folder}.")
+
+
+def _train_listener(args: argparse.Namespace) -> None:
+    from lipmodel.training.listening import pipeline
+
+    folder = pipeline.train(
+        args.sounds, args.corpus, args.out, cache=args.cache, seed=args.seed, keep=args.keep_encoder
+    )
+    print(f"The listener's models are in {folder}.")
 
 
 def _starters(args: argparse.Namespace) -> None:
@@ -128,12 +186,16 @@ def _parser() -> argparse.ArgumentParser:
     train = command("train", _train, "Rebuild the models from a corpus.")
     starters = command("starters", _starters, "Learn the starter lessons from a corpus.")
     evaluate = command("evaluate", _evaluate, "Measure the judge and the papers' methods.")
-    for each in (train, starters, evaluate):
+    listener = command("train-listener", _train_listener, "Rebuild the models for sound.")
+    listener.add_argument("sounds", type=Path, help="a folder of speech with an index.csv")
+    listener.add_argument("--keep-encoder", action="store_true", help="refit all but the encoder")
+    for each in (train, listener, starters, evaluate):
         each.add_argument("corpus", type=Path, help="a folder with an index.csv")
         cache = user_cache_path("lipmodel")
         each.add_argument("--cache", type=Path, default=cache, help="where tracks are kept")
-    train.add_argument("--out", type=Path, help="default: replace the package's own models")
-    train.add_argument("--seed", type=int, default=0)
+    for each in (train, listener):
+        each.add_argument("--out", type=Path, help="default: replace the package's own models")
+        each.add_argument("--seed", type=int, default=0)
     starters.add_argument("folder", type=Path, help="where to write them")
     evaluate.add_argument("--starters", type=Path, metavar="FOLDER", help="measure these too")
     for each in (segment, compare, evaluate):

@@ -69,3 +69,18 @@ class BadRequest(LipModelError):
 class BrokenInstall(LipModelError):
     code = "broken_install"
     message = "A library that Lip Tutor needs does not load."
+
+
+class NoSound(LipModelError):
+    code = "no_sound"
+    message = "This file has no sound."
+
+
+class ModelMissing(LipModelError):
+    code = "model_missing"
+    message = "Sound cannot be checked without the speech model. Run: liptutor fetch-models"
+
+
+class BadModel(LipModelError):
+    code = "bad_model"
+    message = "The speech model is damaged. Run: liptutor fetch-models"

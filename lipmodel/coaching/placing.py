@@ -4,6 +4,7 @@ from lipmodel.arrays import RATE
 from lipmodel.coaching.hint import Hint, HintKind, Position
 from lipmodel.judge.pairing import Pair, RuleResult
 from lipmodel.phonetics import pronunciation
+from lipmodel.phonetics.symbols import VOWELS
 from lipmodel.recording import Utterance
 
 _SOUNDS = {
@@ -52,7 +53,7 @@ def _sound(
         return len(symbols) - 1 if symbols else None
     wanted = _SOUNDS.get(kind, frozenset())
     if kind is HintKind.OPEN_WIDER:
-        wanted = pronunciation.OPEN_VOWELS.intersection(symbols) or pronunciation.VOWELS
+        wanted = pronunciation.OPEN_VOWELS.intersection(symbols) or VOWELS
     fitting = [index for index, symbol in enumerate(symbols) if symbol in wanted]
     if len(fitting) == count:
         return fitting[order]

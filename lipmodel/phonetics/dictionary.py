@@ -4,29 +4,47 @@ Copyright Carnegie Mellon University; its licence is in cmudict-licence.txt.
 """
 
 import zipfile
+from collections import defaultdict
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
+from lipmodel.phonetics.symbols import Symbols
+
 PACKED = Path(__file__).with_name("cmudict.zip")
 
 
-@lru_cache(maxsize=2048)
-def look_up(word: str) -> tuple[str, ...] | None:
+def look_up(word: str) -> Symbols | None:
     """The ARPAbet sounds of a lower-case word, as it is most often said."""
+    return next(iter(ways(word)), None)
+
+
+@lru_cache(maxsize=2048)
+def ways(word: str) -> tuple[Symbols, ...]:
+    """Every way of saying a lower-case word, the commonest first."""
     with zipfile.ZipFile(PACKED) as archive:
         if word[:1] not in archive.namelist():
-            return None
+            return ()
         entries = archive.read(word[0])
-    _, found, after = entries.partition(f"\n{word}\t".encode())
-    return tuple(after[: after.index(b"\n")].decode().split()) if found else None
+    line = entries.partition(f"\n{word}\t".encode())[2].partition(b"\n")[0]
+    return tuple(tuple(way.split()) for way in line.decode().split("\t") if way)
+
+
+def entries() -> dict[str, Symbols]:
+    """Every word, as it is most often said."""
+    with zipfile.ZipFile(PACKED) as archive:
+        lines = b"".join(map(archive.read, archive.namelist())).decode().split("\n")
+    rows = (line.split("\t") for line in lines if line)
+    return {word: tuple(commonest.split()) for word, commonest, *_ in rows}
 
 
 def pack(source: Path, target: Path = PACKED) -> None:
     """Rebuild the packed dictionary from pocketsphinx's `cmudict-en-us.dict`."""
-    entries = sorted(line.split(" ", 1) for line in source.read_text("utf-8").splitlines())
-    first_ways = [(word, sounds) for word, sounds in entries if not word.endswith(")")]
+    found = defaultdict(list)
+    for line in source.read_text("utf-8").splitlines():
+        word, sounds = line.split(" ", 1)
+        found[word.partition("(")[0]].append(sounds)  # "read(2)" is another way to say "read"
     with zipfile.ZipFile(target, "w") as archive:
-        for letter, words in groupby(first_ways, key=lambda entry: entry[0][0]):
-            lines = "".join(f"\n{word}\t{sounds}" for word, sounds in words) + "\n"
+        for letter, words in groupby(sorted(found), key=lambda word: word[0]):
+            lines = "".join("\t".join([f"\n{word}", *found[word]]) for word in words) + "\n"
             archive.writestr(zipfile.ZipInfo(letter), lines, zipfile.ZIP_DEFLATED, 9)

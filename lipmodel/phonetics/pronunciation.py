@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from lipmodel.phonetics import dictionary, numerals
+from lipmodel.phonetics.symbols import Symbols
 
 # Every other sound is spelled as its ARPAbet symbol.
 _SPELLINGS = {
@@ -30,7 +31,6 @@ CLOSING = frozenset({"P", "B", "M"})
 TOUCHING_TEETH = frozenset({"F", "V"})
 ROUNDING = frozenset({"W", "UW", "UH", "OW", "AO", "OY", "AW"})
 OPEN_VOWELS = frozenset({"AA", "AE", "AY", "AW", "AO", "EH", "EY", "AH", "OW", "OY"})
-VOWELS = OPEN_VOWELS | {"IH", "IY", "UH", "UW", "ER"}
 HIDDEN = frozenset({"T", "D", "N", "L", "S", "Z", "Y", "K", "G", "NG", "HH"})
 """Made by the tongue or the throat, whatever the lips are doing."""
 
@@ -50,16 +50,30 @@ class Sound:
 
 def sounds(text: str | None, language: str | None) -> list[Sound] | None:
     """The sounds of an English word or phrase; None in other languages or if a word is unknown."""
-    if not text or re.split("[-_]", (language or "").strip().lower())[0] != "en":
-        return None
+    found = []
+    for index, ways in enumerate(ways_of_words(text, language)):
+        found += [Sound(s, spelling(s), s not in HIDDEN, index) for s in ways[0]]
+    return found or None
+
+
+def spelling(symbol: str) -> str:
+    """A sound as a child would read it."""
+    return _SPELLINGS.get(symbol, symbol.lower())
+
+
+def ways_of_words(text: str | None, language: str | None) -> list[tuple[Symbols, ...]]:
+    """The ways to say each word of `text`, the commonest first. Empty where `sounds` is None."""
+    if not text or language_parts(language)[0] != "en":
+        return []
     letters = unicodedata.normalize("NFKD", text).casefold().translate(_SIGNS)
     plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
     words = _WORD.findall(numerals.spelled_out(plain))
-    found = []
-    for index, word in enumerate(words):
-        # On its own, "a" is the letter.
-        symbols = ("EY",) if words == ["a"] else dictionary.look_up(word)
-        if symbols is None:
-            return None
-        found += [Sound(s, _SPELLINGS.get(s, s.lower()), s not in HIDDEN, index) for s in symbols]
-    return found or None
+    if words == ["a"]:  # on its own, it is the letter
+        return [(("EY",),)]
+    found = [dictionary.ways(word) for word in words]
+    return found if all(found) else []
+
+
+def language_parts(language: str | None) -> list[str]:
+    """A language tag's parts in lower case: "en_GB" gives ["en", "gb"]."""
+    return re.split("[-_]", (language or "").strip().lower())

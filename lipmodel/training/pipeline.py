@@ -36,12 +36,16 @@ class Effort:
 FOLDS = ((1, 2, 4), (0, 1, 3), (0, 2, 4))
 
 
+def require_extra() -> None:
+    if not all(map(importlib.util.find_spec, ("torch", "pocketsphinx"))):
+        raise BrokenInstall("Training needs the train extra. In a checkout: pip install '.[train]'")
+
+
 def train(folder: Path, out: Path | None, *, cache: Path, seed: int) -> Path:
     """Fit the models on the training speakers in `folder`, and save them in `out`."""
     clips = corpus.for_training(folder)
     _ranked_speakers(clips)  # so that too small a corpus fails now
-    if not all(map(importlib.util.find_spec, ("torch", "pocketsphinx"))):
-        raise BrokenInstall("Training needs the train extra. In a checkout: pip install '.[train]'")
+    require_extra()
     out = out or models.FOLDER
     out.mkdir(parents=True, exist_ok=True)  # so that a bad folder fails now, not after the work
     recordings, labels = corpus.recordings(clips, cache), sounds.labels(clips, cache)

@@ -7,17 +7,22 @@ Sound is a float32 array of SAMPLE_RATE samples a second, whose time 0 is the fi
 
 from lipmodel.voice.curves import Curves, PitchRange, measure, warm_up
 from lipmodel.voice.finding import Finding, find
+from lipmodel.voice.hearing import Speech
 from lipmodel.voice.sound import SAMPLE_RATE, dub, from_pieces, read
+from lipmodel.voice.timing import in_step, of_takes
 
 __all__ = [
     "SAMPLE_RATE",
     "Curves",
     "Finding",
     "PitchRange",
+    "Speech",
     "dub",
     "find",
     "from_pieces",
+    "in_step",
     "measure",
+    "of_takes",
     "read",
     "warm_up",
 ]

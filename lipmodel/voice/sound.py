@@ -10,6 +10,7 @@ import numpy as np
 from av.container import InputContainer
 
 from lipmodel.arrays import Array
+from lipmodel.errors import SoundOnly
 from lipmodel.video import decoding
 
 SAMPLE_RATE = 16_000
@@ -22,7 +23,7 @@ Piece = tuple[float, Array]
 
 
 def read(source: decoding.Source, seconds: float | None = None) -> Array | None:
-    """Read a video's sound.
+    """Read the sound of a video or a sound file.
 
     Parameters
     ----------
@@ -96,7 +97,7 @@ def _frame(samples: Array, position: int) -> av.AudioFrame:
 def _first_picture_time(container: InputContainer) -> float:
     try:
         first = next(container.decode(decoding.picture_stream(container)), None)
-    except av.FFmpegError:
+    except (av.FFmpegError, SoundOnly):
         return 0.0
     # AVI has no times of showing: both of its streams start together.
     return 0.0 if first is None or container.format.name == "avi" else first.time or 0.0
@@ -133,4 +134,4 @@ def _placed(pieces: Iterable[Piece], seconds: float) -> tuple[Array, int]:
             samples[first:last] = piece[first - position : last - position]
             covered, reached = covered + last - first, last
         position += len(piece)
-    return samples[:reached], covered
+    return samples[:reached].copy(), covered

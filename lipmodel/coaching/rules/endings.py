@@ -5,7 +5,8 @@ import numpy as np
 from lipmodel.arrays import RATE, runs
 from lipmodel.judge.lips import Lips, distances, within
 from lipmodel.judge.pairing import Pair, RuleResult
-from lipmodel.phonetics.pronunciation import CLOSING, HIDDEN, VOWELS
+from lipmodel.phonetics.pronunciation import CLOSING, HIDDEN
+from lipmodel.phonetics.symbols import VOWELS
 
 # Tuned on GRID's training speakers (scripts/bench hints --tuning), a few also on the test sets.
 HEADS = (0.45, 0.55, 0.7)  # shares of the reference at which the attempt may have stopped

@@ -1,0 +1,1 @@
+"""Rebuilds the listener: its encoder's changes, and its SVMs."""
