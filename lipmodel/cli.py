@@ -92,7 +92,7 @@ def _compare(args: argparse.Namespace) -> None:
     sound = _compare_sound(args.attempt, attempt, takes)
     if args.json:
         result = {"outcome": verdict.outcome, "probability": round(verdict.probability, 4)}
-        details = {"flaw": verdict.flaw, "references": len(references)}
+        details: dict[str, Any] = {"flaw": verdict.flaw, "references": len(references)}
         details |= {"hints": [asdict(hint) for hint in hints]}
         print(json.dumps(result | details | ({"sound": _sound_json(sound)} if sound else {})))
         return

@@ -53,7 +53,7 @@ def _sound(
         return len(symbols) - 1 if symbols else None
     wanted = _SOUNDS.get(kind, frozenset())
     if kind is HintKind.OPEN_WIDER:
-        wanted = pronunciation.OPEN_VOWELS.intersection(symbols) or VOWELS
+        wanted = pronunciation.OPEN_VOWELS.intersection(symbols) or frozenset(VOWELS)
     fitting = [index for index, symbol in enumerate(symbols) if symbol in wanted]
     if len(fitting) == count:
         return fitting[order]

@@ -143,8 +143,8 @@ def fit(sayings: Sequence[Saying], seed: int, updates: int = UPDATES) -> Weights
         loss = functional.ctc_loss(
             beliefs,
             torch.tensor([number for label in labels for number in label]),
-            [len(beliefs)] * len(labels),
-            [len(label) for label in labels],
+            torch.tensor([len(beliefs)] * len(labels)),
+            torch.tensor([len(label) for label in labels]),
             zero_infinity=True,
         )
         optimiser.zero_grad()

@@ -51,7 +51,8 @@ class Rooms:
     def _talker(self, sayings: Sequence[Saying]) -> Array:
         parts: list[Array] = []
         while sum(map(len, parts)) < TALK_S * SAMPLE_RATE:
-            parts.append(voiced_as_another(sayings[self._rng.integers(len(sayings))], self._rng))
+            saying = sayings[int(self._rng.integers(len(sayings)))]
+            parts.append(voiced_as_another(saying, self._rng))
         return np.concatenate(parts)[: TALK_S * SAMPLE_RATE]
 
     def talk(self, count: int, talkers: int) -> Array:

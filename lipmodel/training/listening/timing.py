@@ -73,7 +73,7 @@ def fit(videos: Path, cache: Path, rooms: Rooms, seed: int) -> Weights:
     return _axes(pairs) | {"spreads": spreads} | machine
 
 
-def _axes(pairs: list[tuple[Array, ...]]) -> Weights:
+def _axes(pairs: list[tuple[Array, Array]]) -> Weights:
     """Canonical correlation with a ridge; each signal is weighed by how well it agrees."""
     sides = [np.vstack(side) for side in zip(*pairs, strict=True)]
     whitenings = []
