@@ -69,6 +69,7 @@ def _fill(folder: Path, learners: int, microphone: bool) -> School:
     from django.core.management import call_command
     from django.db import transaction
 
+    from tests.school import agree
     from tutor.accounts.models import Class, Role, User
     from tutor.curriculum import authoring
 
@@ -84,6 +85,7 @@ def _fill(folder: Path, learners: int, microphone: bool) -> School:
         sessions = []
         for number in range(learners):
             learner = school_class.learners.create(name="Ana", username=number, role=Role.LEARNER)
+            agree(learner)
             for reference in (list(references.values()) * 2)[number % 48 :][:EARLIER_ATTEMPTS]:
                 _earlier_attempt(learner, reference)
             sessions.append(_session(learner))

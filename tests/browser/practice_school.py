@@ -76,6 +76,7 @@ def found(mama, who):
     from django.core.management import call_command
     from django.test import Client
 
+    from tests.school import agree
     from tutor.accounts.models import Class, Role, User
     from tutor.curriculum.models import Lesson, Speaker
 
@@ -97,6 +98,7 @@ def found(mama, who):
     sessions = []
     for number in range(LEARNERS):
         learner = school_class.learners.create(name="Ana", username=number, role=Role.LEARNER)
+        agree(learner)
         client = Client()
         client.force_login(learner)
         sessions.append((learner.pk.hex, client.session.session_key))

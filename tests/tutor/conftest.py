@@ -1,11 +1,13 @@
 """A small school: an instructor with two learners and one word, and an outsider."""
 
 import uuid
+from datetime import timedelta
 
 import pytest
 from django.core.files.base import ContentFile
+from django.utils import timezone
 
-from tests.school import class_of
+from tests.school import agree, class_of
 from tutor.accounts import enrolment
 from tutor.accounts.models import Role, User
 from tutor.curriculum import authoring
@@ -27,6 +29,7 @@ def outsider(db):
 def _enrol(name, instructor):
     learner = User(name=name, username=name.lower())
     enrolment.enrol(learner, class_of(instructor))
+    agree(learner)
     return learner
 
 
@@ -63,5 +66,18 @@ def make_attempt(learner, reference):
     def make(**fields):
         usual = {"learner": learner, "word": reference.word, "outcome": "match", "probability": 0.9}
         return Attempt.objects.create(key=uuid.uuid4(), **usual | fields)
+
+    return make
+
+
+@pytest.fixture
+def filmed(make_attempt):
+    """`filmed(age)` is an attempt with a video, made that many days ago."""
+
+    def make(age, content=b"video", **fields):
+        video, made = ContentFile(content, name="video.mp4"), timezone.now() - timedelta(days=age)
+        return make_attempt(
+            video=video, created_at=made, video_expires_at=made + timedelta(days=30), **fields
+        )
 
     return make

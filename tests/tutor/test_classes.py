@@ -18,7 +18,9 @@ def robins(client, instructor):
 
 
 def post(client, name, *subjects, **data):
-    url = reverse(f"accounts:{name}", args=[subject.pk for subject in subjects])
+    url = reverse(
+        name if ":" in name else f"accounts:{name}", args=[subject.pk for subject in subjects]
+    )
     return client.post(url, data, follow=True)
 
 
@@ -81,10 +83,10 @@ def test_an_archived_learner_is_shut_out_until_restored(client, robins, learner)
 def test_a_learner_moves_only_to_a_class_of_the_same_instructor(
     client, robins, instructor, learner, outsider
 ):
-    post(client, "move", robins, learner, target=class_of(outsider).pk)
+    post(client, "privacy:move", robins, learner, target=class_of(outsider).pk)
     assert list(learner.classes.all()) == [robins]
     wrens = enrolment.create_class(Class(name="Wrens"), instructor=instructor)
-    post(client, "move", robins, learner, target=wrens.pk)
+    post(client, "privacy:move", robins, learner, target=wrens.pk)
     assert list(learner.classes.all()) == [wrens]
 
 

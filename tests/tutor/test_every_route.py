@@ -52,7 +52,7 @@ RULES = [
         """accounts:class accounts:add_names accounts:read_roster accounts:add_learner
         accounts:class_settings accounts:archive_class accounts:cards accounts:add_instructor
         accounts:invite_instructor accounts:remove_instructor accounts:learner
-        accounts:learner_card accounts:move accounts:archive_learner accounts:reset_access
+        accounts:learner_card accounts:archive_learner accounts:reset_access
         accounts:set_password
         curriculum:lesson curriculum:rename curriculum:archive curriculum:assign curriculum:copy
         curriculum:export curriculum:add_words curriculum:prompter curriculum:upload
@@ -63,19 +63,19 @@ RULES = [
         reports:class reports:class_summary reports:class_log reports:learner reports:attempts
         reports:printable reports:learner_log
         privacy:learner privacy:keep_video privacy:withdraw privacy:export privacy:erase
-        privacy:pin""",
+        privacy:pin privacy:move privacy:class privacy:class_video""",
     ),
 ]
 ALLOWED = {name: people for people, names in RULES for name in names.split()}
 # These answer only a form. All others give a page or a file to those who get in.
 BUTTONS = """accounts:sign_out accounts:archive_class accounts:remove_instructor
     accounts:archive_learner accounts:reset_access accounts:remove_reviewer
-    accounts:invite_instructor accounts:invite_reviewer accounts:move
+    accounts:invite_instructor accounts:invite_reviewer
     curriculum:archive curriculum:copy curriculum:unassign curriculum:move_word
     curriculum:retire_word
     curriculum:check_again curriculum:retire_reference curriculum:edit_take curriculum:upload
     practice:run_start practice:send practice:undo practice:retire_take practice:collected
-    privacy:keep_video privacy:withdraw privacy:pin"""
+    privacy:keep_video privacy:withdraw privacy:pin privacy:move privacy:class_video"""
 MARKUP = "<b>=1+1../x"
 
 
@@ -135,7 +135,7 @@ def addresses(people, instructor, learner, reference, make_attempt, monkeypatch)
         "ruling_id": ruling.pk,
         "run_id": Run.objects.create(learner=learner, word_ids=[str(word.pk)]).pk,
         "number": 1,
-        "consent_id": learner.consents.create(purpose="recording", given_by=MARKUP).pk,
+        "consent_id": learner.consents.create(purpose="keep_for_term", given_by=MARKUP).pk,
         "token": invitations.invite(Role.INSTRUCTOR, by=instructor),
         "code": cards.codes([learner])[learner],
     }

@@ -52,6 +52,6 @@ def test_a_flood_of_messages_is_refused(client, learner):
 
 
 def test_no_take_is_accepted_once_consent_is_withdrawn(client, learner, reference):
-    consents.withdraw(learner.consents.create(purpose="recording", given_by="Mum"))
+    consents.withdraw(learner.consents.get(purpose="recording"))
     client.force_login(learner)
     assert exchange(client, take(reference, b"video"))["code"] == "no_consent"

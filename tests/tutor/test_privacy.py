@@ -13,7 +13,7 @@ from django.core.files.storage import default_storage
 from django.urls import reverse
 from django.utils import timezone
 
-from tests.school import class_of
+from tutor.accounts import keeping
 from tutor.accounts.models import Role, User
 from tutor.practice import tasks
 from tutor.practice.attempts import retention
@@ -26,17 +26,6 @@ def days(count):
     return timezone.now() + timedelta(days=count)
 
 
-@pytest.fixture
-def filmed(make_attempt):
-    def make(age, content=b"video", **fields):
-        video = ContentFile(content, name="video.mp4")
-        return make_attempt(
-            video=video, created_at=days(-age), video_expires_at=days(30 - age), **fields
-        )
-
-    return make
-
-
 def kept(*attempts):
     tasks.delete_expired_videos.call_local()
     return [default_storage.exists(attempt.video.name) for attempt in attempts]
@@ -47,9 +36,9 @@ def consent(client, learner, purpose, ends_on=None):
     return client.post(reverse("privacy:learner", args=[learner.pk]), form)
 
 
-def withdraw(client, learner):
-    standing = learner.consents.get(withdrawn_at=None)
-    client.post(reverse("privacy:withdraw", args=[learner.pk, standing.pk]))
+def withdraw(client, learner, purpose):
+    standing = learner.consents.get(purpose=purpose, withdrawn_at=None)
+    client.post(reverse("privacy:withdraw", args=[learner.pk, standing.pk]), {"confirmed": "yes"})
 
 
 def test_without_consent_a_pin_keeps_nothing(filmed):
@@ -59,16 +48,16 @@ def test_without_consent_a_pin_keeps_nothing(filmed):
 def test_with_consent_first_and_pinned_attempts_stay_until_it_is_withdrawn(
     client, instructor, learner, filmed
 ):
-    first, pinned, other, recent = filmed(50), filmed(40), filmed(35), filmed(1)
     client.force_login(instructor)
     consent(client, learner, "keep_for_term")
+    first, pinned, other, recent = filmed(50), filmed(40), filmed(35), filmed(1)
     client.post(reverse("privacy:pin", args=[pinned.pk]))
     assert kept(first, pinned, other, recent) == [True, True, False, True]
     assert Attempt.objects.get(pk=first.pk).video_expires_at.date() == days(60).date()
-    withdraw(client, learner)
+    withdraw(client, learner, "keep_for_term")
     assert not default_storage.exists(first.video.name)
     assert kept(pinned, recent) == [False, True]
-    record = learner.consents.get()
+    record = learner.consents.get(purpose="keep_for_term")
     assert (record.given_by, record.recorded_by) == ("Mum", instructor) and record.withdrawn_at
 
 
@@ -87,7 +76,7 @@ def test_a_term_must_end_within_a_year(client, instructor, learner, offset):
         "within the next year"
         in consent(client, learner, "keep_for_term", days(offset).date()).text
     )
-    assert not learner.consents.exists()
+    assert not learner.consents.filter(purpose="keep_for_term")
 
 
 def test_a_shorter_period_applies_to_stored_videos(filmed, settings):
@@ -95,30 +84,29 @@ def test_a_shorter_period_applies_to_stored_videos(filmed, settings):
     assert kept(filmed(8), filmed(6)) == [False, True]
 
 
-def test_a_class_that_keeps_no_video_loses_those_it_had(client, instructor, filmed):
+def test_a_class_that_keeps_no_video_loses_those_it_had(instructor, filmed):
     attempt = filmed(1)
-    client.force_login(instructor)
-    client.post(reverse("accounts:class_settings", args=[class_of(instructor).pk]), {"name": "R"})
+    instructor.taught_classes.update(keeps_video=False)
     assert kept(attempt) == [False]
 
 
 def test_a_learner_is_set_to_keep_no_video(client, instructor, learner, classmate, filmed):
     theirs, anothers = filmed(1), filmed(1, learner=classmate)
     client.force_login(instructor)
-    client.post(reverse("privacy:keep_video", args=[learner.pk]))
+    client.post(reverse("privacy:keep_video", args=[learner.pk]), {"confirmed": "yes"})
     assert not default_storage.exists(theirs.video.name) and kept(anothers) == [True]
-    assert not User.objects.get(pk=learner.pk).may_keep_video()
+    assert not keeping.allowed(User.objects.get(pk=learner.pk)).new_video
 
 
 def test_withdrawing_the_microphone_turns_it_off(client, instructor, learner):
     learner.classes.update(uses_microphone=True)
     client.force_login(instructor)
     consent(client, learner, "microphone")
-    assert learner.may_use_microphone()
-    withdraw(client, learner)
-    assert not learner.may_use_microphone()
+    assert keeping.allowed(learner).microphone
+    withdraw(client, learner, "microphone")
+    assert not keeping.allowed(learner).microphone
     consent(client, learner, "microphone")
-    assert learner.may_use_microphone()
+    assert keeping.allowed(learner).microphone
 
 
 def test_an_instructor_is_warned_before_an_unreviewed_video_goes(client, instructor, filmed):
@@ -139,7 +127,7 @@ def history(instructor, learner, classmate, filmed):
     AttemptTrack.objects.create(attempt=attempt, data=b"her track", start=0, end=1, voice=curves)
     ruling = rulings.rule(attempt, "right", instructor=instructor, reply="Well done")
     ruling.reply_video.save("reply.mp4", ContentFile(b"her reply"))
-    learner.consents.create(purpose="recording", given_by="Mum")
+    learner.consents.update(given_by="Mum")
     learner.set_password("secret")
     learner.save()
     return [attempt.video, attempt.upload, ruling.reply_video], filmed(1, b"his", learner=classmate)

@@ -12,8 +12,9 @@ from django.utils import timezone
 from lipmodel import voice
 from tests import faces, voices
 from tests.tutor.test_socket import live_take, part, take
-from tutor.accounts import invitations
+from tutor.accounts import invitations, keeping
 from tutor.accounts.models import Class, Role, User
+from tutor.analysis import api
 from tutor.asgi import application
 from tutor.curriculum import authoring
 from tutor.media import files
@@ -85,6 +86,19 @@ def heard_learner(client, learner):
     learner.classes.update(uses_microphone=True)
     client.force_login(learner)
     return learner
+
+
+@pytest.mark.parametrize("missing", ["recording", "microphone"])
+def test_without_consent_on_record_the_voice_is_checked_but_no_sound_is_stored(
+    client, heard_learner, mama, missing, monkeypatch
+):
+    heard_learner.consents.filter(purpose=missing).delete()
+    packed, pack = [], api.pack_take
+    monkeypatch.setattr(api, "pack_take", lambda *given: packed.extend(given[2]) or pack(*given))
+    assert replies(client, spoken_take(mama, voices.mama()))["voice"]["voice"] == "heard"
+    attempt = Attempt.objects.get()
+    assert not packed and not attempt.upload and replay(client, attempt)["attempt"]["is_silent"]
+    assert sound_of(attempt.video) is None if missing == "microphone" else not attempt.video
 
 
 def test_the_voice_follows_the_verdict_and_its_sound_stays_in_the_video(
@@ -186,9 +200,9 @@ def test_the_microphone_is_offered_to_a_class_and_is_off_unless_chosen(client, i
     client.post(reverse("accounts:classes"), {"name": "Loud", "uses_microphone": "on"})
     quiet, loud = (Class.objects.get(name=name) for name in ("Quiet", "Loud"))
     learner.classes.set([loud])
-    assert learner.may_use_microphone()
+    assert keeping.allowed(learner).microphone
     learner.classes.add(quiet)
-    assert not learner.may_use_microphone()
+    assert not keeping.allowed(learner).microphone
     client.force_login(learner)
     assert client.post(reverse("practice:microphone"), {"uses_microphone": "on"}).status_code == 403
 
@@ -198,6 +212,6 @@ def test_a_lone_learner_chooses_it_at_the_start_and_can_turn_it_off(client):
     account |= dict.fromkeys(["password1", "password2"], "purple-walrus-42")
     link = reverse("accounts:join", args=[invitations.invite_first_account()])
     client.post(link, account | {"uses_microphone": "on"})
-    assert User.objects.get().may_use_microphone()
+    assert keeping.allowed(User.objects.get()).microphone
     client.post(reverse("practice:microphone"), {"save": ""})
-    assert not User.objects.get().may_use_microphone()
+    assert not keeping.allowed(User.objects.get()).microphone

@@ -6,6 +6,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from tutor.accounts import cards, rosters
+from tutor.accounts.forms import AccountForm
 from tutor.accounts.microphone import microphone_field
 from tutor.accounts.models import Class, Role, SignInCard, User
 from tutor.accounts.text import one_line
@@ -37,20 +38,7 @@ class NewClassForm(forms.ModelForm):
         fields = ["name", "uses_microphone"]
 
 
-def keeps_video_field() -> forms.BooleanField:
-    return forms.BooleanField(
-        label=_("Keep videos of attempts"),
-        label_suffix="",
-        help_text=_(
-            "When this is off, stored videos are deleted within the hour, and attempts are "
-            "replayed as drawn lips only."
-        ),
-        required=False,
-    )
-
-
 class ClassForm(NewClassForm):
-    keeps_video = keeps_video_field()
     term_ends_on = forms.DateField(
         label=_("End of term"),
         help_text=_("Offered when you record consent to keep a learner's first and pinned videos."),
@@ -60,10 +48,30 @@ class ClassForm(NewClassForm):
 
     class Meta:
         model = Class
-        fields = ["name", "uses_microphone", "keeps_video", "term_ends_on"]
+        fields = ["name", "uses_microphone", "term_ends_on"]
 
 
-class NamesForm(forms.Form):
+class ConsentTick(forms.Form):
+    """For the forms that add learners. A class that keeps no video has no need of it."""
+
+    def __init__(self, *args: Any, school_class: Class, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if school_class.keeps_video:
+            self.fields["has_consent"] = forms.BooleanField(
+                label=_("A parent or guardian has agreed to keeping video and sound")
+                if school_class.uses_microphone
+                else _("A parent or guardian has agreed to keeping video"),
+                label_suffix="",
+                help_text=_("Without this they can practise, but replays show only drawn lips."),
+                required=False,
+            )
+
+
+class NewLearnerForm(ConsentTick, AccountForm):
+    pass
+
+
+class NamesForm(ConsentTick):
     names = forms.CharField(
         label=_("Names"),
         help_text=_("One on each line. Learners need no email and no password."),
@@ -93,11 +101,10 @@ class RosterForm(forms.Form):
 
 class LearnerForm(forms.ModelForm):
     name = LineField(label=_("Name"), max_length=150)
-    keeps_video = keeps_video_field()
 
     class Meta:
         model = User
-        fields = ["name", "keeps_video"]
+        fields = ["name"]
 
 
 class MoveForm(forms.Form):

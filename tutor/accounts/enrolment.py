@@ -1,13 +1,16 @@
 """Making classes, and putting people in them."""
 
 from collections import Counter
+from collections.abc import Iterable
 from itertools import count
 
 from django.db import transaction
 from django.utils import timezone
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
 
-from tutor.accounts.models import Class, Role, User
+from tutor.accounts import keeping
+from tutor.accounts.models import Class, Consent, Role, User
 
 
 @transaction.atomic
@@ -39,9 +42,26 @@ def add_names(school_class: Class, names: list[str]) -> list[User]:
     return added
 
 
+def record_parents_consent(learners: Iterable[User], *, by: User) -> None:
+    """To video, and to sound where the microphone is on. It never undoes a withdrawal."""
+    given_by = _("A parent or guardian")
+    chosen = User.objects.filter(pk__in=[learner.pk for learner in learners])
+    Consent.objects.bulk_create(
+        [
+            Consent(learner=learner, purpose=purpose, given_by=given_by, recorded_by=by)
+            for learner, allowed in keeping.for_each(chosen).items()
+            for purpose in allowed.to_ask
+        ],
+        ignore_conflicts=True,  # a second press
+    )
+
+
 @transaction.atomic
 def move(learner: User, *, source: Class, target: Class) -> None:
-    """Their attempts, progress and card go with them."""
+    """Their attempts, progress and card go with them, and so does keeping no video."""
+    if target.keeps_video and not source.keeps_video:
+        learner.keeps_video = False
+        learner.save(update_fields=["keeps_video"])
     source.learners.remove(learner)
     target.learners.add(learner)
 

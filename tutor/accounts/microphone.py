@@ -12,7 +12,7 @@ def microphone_field() -> forms.BooleanField:
         label_suffix="",
         help_text=_(
             "Shows whether the voice is on, how strong and how high. A star then needs a voice. "
-            "The sound is kept inside the video, and is deleted with it."
+            "With consent, the sound is kept inside the video, and is deleted with it."
         ),
         required=False,
     )

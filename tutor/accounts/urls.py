@@ -35,7 +35,6 @@ urlpatterns = [
     ),
     path(LEARNER, learners.learner, name="learner"),
     path(LEARNER + "card/", cards.sheet, name="learner_card"),
-    path(LEARNER + "move/", learners.move, name="move"),
     path(LEARNER + "archive/", learners.archive, name="archive_learner"),
     path(LEARNER + "reset/", learners.reset_access, name="reset_access"),
     path(LEARNER + "password/", learners.set_password, name="set_password"),

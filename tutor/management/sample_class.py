@@ -44,6 +44,7 @@ def create(lesson: Lesson) -> User:
     ):
         if idle is not None:
             history.write(learner, skill, idle)
+    enrolment.record_parents_consent(school_class.learners.all(), by=instructor)
     return instructor
 
 

@@ -9,10 +9,11 @@ from huey import crontab
 from huey.contrib.djhuey import db_periodic_task, db_task
 
 from tutor import analysis
+from tutor.accounts import keeping
 from tutor.analysis import api
 from tutor.media import files, outages, space
 from tutor.practice.attempts import retention
-from tutor.practice.models import Attempt, Voice
+from tutor.practice.models import Attempt
 from tutor.practice.schedule import scheduling
 
 logger = logging.getLogger(__name__)
@@ -35,8 +36,11 @@ def make_replay(attempt_id: UUID) -> None:
     attempt = waiting.first()
     if attempt is None:
         return
-    # A file may bring sound though the microphone is off. Only sound that was checked is kept.
-    with_sound = attempt.voice != Voice.NOT_CHECKED
+    allowed = keeping.allowed(attempt.learner)  # which may have changed during the take
+    if not allowed.stored_video:
+        retention.delete_videos(waiting)
+        return
+    with_sound = attempt.has_sound and allowed.stored_sound
     space.require(3 * attempt.upload.size)  # a local copy, an unpacked one, and the result
     with files.local_copy(attempt.upload) as source:
         copy, name = source.with_name("copy.mp4"), str(attempt.upload.name)
@@ -50,7 +54,8 @@ def make_replay(attempt_id: UUID) -> None:
         with copy.open("rb") as stream:
             attempt.video.save(copy.name, File(stream), save=False)
     with transaction.atomic():
-        swapped = waiting.update(upload="", video=attempt.video.name)
+        unchanged = waiting.filter(keeps_sound=attempt.keeps_sound)
+        swapped = unchanged.update(upload="", video=attempt.video.name, keeps_sound=with_sound)
         files.delete_on_commit(attempt.upload if swapped else attempt.video)
 
 

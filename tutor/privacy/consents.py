@@ -1,4 +1,4 @@
-"""Recording and withdrawing consent, and what follows from each."""
+"""Recording and withdrawing consent."""
 
 from datetime import date
 
@@ -25,13 +25,6 @@ def record(
 
 
 def withdraw(consent: Consent) -> None:
-    """Videos that were kept only by this consent go at once."""
-    if not Consent.objects.filter(pk=consent.pk, withdrawn_at=None).update(
-        withdrawn_at=timezone.now()
-    ):
-        return
+    """Call it through `decisions.make`, which deletes what the consent covered."""
+    Consent.objects.filter(pk=consent.pk, withdrawn_at=None).update(withdrawn_at=timezone.now())
     retention.reschedule(consent.learner)
-    videos = retention.with_video().filter(learner=consent.learner)
-    if consent.purpose == Consent.Purpose.KEEP_FOR_TERM:
-        videos = videos.filter(video_expires_at__lte=timezone.now())
-    retention.delete_videos(videos)

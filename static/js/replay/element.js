@@ -118,7 +118,10 @@ class LipReplay extends HTMLElement {
       figure.hidden = false;
       this.#cursors.push(drawVoices(figure.querySelector("svg"), sides));
     }
-    for (const { side } of sides) this.#part(`[data-do=hear-${side}]`).hidden = !this.#data[side].video;
+    for (const { side } of sides) {
+      const { video, is_silent: isSilent } = this.#data[side];
+      this.#part(`[data-do=hear-${side}]`).hidden = !video || Boolean(isSilent);
+    }
     this.#part("[data-part=no-sound]").hidden = Boolean(this.#data.reference.voice);
   }
 

@@ -96,23 +96,3 @@ class User(AbstractBaseUser):
     @property
     def reviews_attempts(self) -> bool:
         return self.role in (Role.INSTRUCTOR, Role.REVIEWER)
-
-    def has_withdrawn(self, purpose: str) -> bool:
-        """Consent was recorded once, and none stands now."""
-        ends = list(self.consents.filter(purpose=purpose).values_list("withdrawn_at", flat=True))
-        return bool(ends) and None not in ends
-
-    def may_keep_video(self) -> bool:
-        """The strictest of this learner's setting and their classes' wins."""
-        forbidden = self.classes.filter(keeps_video=False).exists()
-        return self.keeps_video and not forbidden and not self.has_withdrawn("recording")
-
-    def may_use_microphone(self) -> bool:
-        """A learner needs all of their classes to have chosen it; an instructor, any one."""
-        if self.has_withdrawn("microphone"):
-            return False
-        if self.role == Role.LEARNER:
-            chosen = list(self.classes.active().values_list("uses_microphone", flat=True))
-            return bool(chosen) and all(chosen)
-        taught = self.taught_classes.active()
-        return self.uses_microphone or taught.filter(uses_microphone=True).exists()

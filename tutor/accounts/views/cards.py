@@ -72,7 +72,7 @@ def sign_in(request: HttpRequest, code: str = "") -> HttpResponse:
 def hello(request: HttpRequest) -> HttpResponse:
     """A scanned link only greets its holder, so that no link can force a sign-in."""
     card_id = request.get_signed_cookie(GREETING, default=None, max_age=GREETING_LASTS)
-    card = SignInCard.objects.working().filter(pk=card_id).first()
+    card = SignInCard.objects.working().filter(pk=card_id).first() if card_id else None
     if card is None:
         return redirect("accounts:card")
     # Another card may have been scanned since this page was shown.

@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.contrib import messages
+from django.db import transaction
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,16 +12,16 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
-from tutor.accounts import enrolment, rosters
+from tutor.accounts import enrolment, keeping, rosters
 from tutor.accounts.access import SignedInRequest, instructors_only
 from tutor.accounts.class_forms import (
     ClassForm,
     CoInstructorForm,
     NamesForm,
     NewClassForm,
+    NewLearnerForm,
     RosterForm,
 )
-from tutor.accounts.forms import AccountForm
 from tutor.accounts.models import Class
 from tutor.accounts.pages import form_page
 from tutor.media import uploads
@@ -52,9 +53,9 @@ def roster(request: SignedInRequest, class_id: UUID) -> HttpResponse:
     school_class = taught_class(request, class_id)
     context = {
         "class": school_class,
-        "learners": school_class.learners.active(),
+        "learners": keeping.for_each(school_class.learners.active()),
         "archived": school_class.learners.exclude(archived_at=None),
-        "names_form": NamesForm(),
+        "names_form": NamesForm(school_class=school_class),
         "roster_form": RosterForm(),
     }
     return render(request, "accounts/class.html", context)
@@ -63,14 +64,17 @@ def roster(request: SignedInRequest, class_id: UUID) -> HttpResponse:
 def add_names(request: SignedInRequest, class_id: UUID) -> HttpResponse:
     school_class = taught_class(request, class_id)
     back = reverse("accounts:class", args=[class_id])
-    form = NamesForm(request.POST or None)
+    form = NamesForm(request.POST or None, school_class=school_class)
     if not form.is_valid():
         return form_page(
             request, form, title=_("Add learners"), submit=_("Add learners"), back=back
         )
     names = form.cleaned_data["names"]
-    added = len(enrolment.add_names(school_class, names))
-    if added:
+    with transaction.atomic():
+        learners = enrolment.add_names(school_class, names)
+        if form.cleaned_data.get("has_consent"):
+            enrolment.record_parents_consent(learners, by=request.user)
+    if added := len(learners):
         messages.success(
             request, ngettext("%d learner added.", "%d learners added.", added) % added
         )
@@ -86,14 +90,14 @@ def add_names(request: SignedInRequest, class_id: UUID) -> HttpResponse:
 
 @uploads.limit(lambda: rosters.MOST_BYTES)
 def read_roster(request: SignedInRequest, class_id: UUID) -> HttpResponse:
-    taught_class(request, class_id)
+    school_class = taught_class(request, class_id)
     back = reverse("accounts:class", args=[class_id])
     form = RosterForm(request.POST or None, request.FILES or None)
     if not form.is_valid():
         return form_page(request, form, title=_("Add learners"), submit=_("Read file"), back=back)
     names = form.cleaned_data["roster"]
     found = ngettext("%d name was found.", "%d names were found.", len(names)) % len(names)
-    preview = NamesForm(initial={"names": "\n".join(names)})
+    preview = NamesForm(initial={"names": "\n".join(names)}, school_class=school_class)
     preview.fields["names"].widget.attrs["rows"] = min(len(names) + 1, 20)
     return form_page(
         request,
@@ -109,10 +113,12 @@ def read_roster(request: SignedInRequest, class_id: UUID) -> HttpResponse:
 def add_learner(request: SignedInRequest, class_id: UUID) -> HttpResponse:
     school_class = taught_class(request, class_id)
     back = reverse("accounts:class", args=[class_id])
-    form = AccountForm(request.POST or None)
+    form = NewLearnerForm(request.POST or None, school_class=school_class)
     if form.is_valid():
         learner = form.save(commit=False)
         enrolment.enrol(learner, school_class)
+        if form.cleaned_data.get("has_consent"):
+            enrolment.record_parents_consent([learner], by=request.user)
         messages.success(request, _("%(name)s can sign in now.") % {"name": learner.name})
         return redirect(back)
     return form_page(request, form, title=_("Add a learner"), submit=_("Add learner"), back=back)
@@ -121,7 +127,7 @@ def add_learner(request: SignedInRequest, class_id: UUID) -> HttpResponse:
 def class_settings(request: SignedInRequest, class_id: UUID) -> HttpResponse:
     form = ClassForm(request.POST or None, instance=taught_class(request, class_id))
     if form.is_valid():
-        form.save()
+        form.instance.save(update_fields=list(form.fields))
         messages.success(request, _("Saved."))
         return redirect("accounts:class_settings", class_id)
     context = {"class": form.instance, "form": form, "instructor_form": CoInstructorForm()}

@@ -18,7 +18,7 @@ from tutor.accounts.pages import form_page
 from tutor.accounts.views.classes import taught_class
 
 
-def _member(request: SignedInRequest, class_id: UUID, learner_id: UUID) -> tuple[Class, User]:
+def member(request: SignedInRequest, class_id: UUID, learner_id: UUID) -> tuple[Class, User]:
     school_class = taught_class(request, class_id)
     return school_class, get_object_or_404(school_class.learners, pk=learner_id)
 
@@ -31,10 +31,10 @@ def learners(request: SignedInRequest) -> HttpResponse:
 
 
 def learner(request: SignedInRequest, class_id: UUID, learner_id: UUID) -> HttpResponse:
-    school_class, learner = _member(request, class_id, learner_id)
+    school_class, learner = member(request, class_id, learner_id)
     form = LearnerForm(request.POST or None, instance=learner)
     if form.is_valid():
-        form.save()
+        learner.save(update_fields=list(form.fields))
         messages.success(request, _("Saved."))
         return redirect("accounts:class", class_id)
     move_form = MoveForm(instructor=request.user, source=school_class)
@@ -43,37 +43,22 @@ def learner(request: SignedInRequest, class_id: UUID, learner_id: UUID) -> HttpR
 
 
 @require_POST
-def move(request: SignedInRequest, class_id: UUID, learner_id: UUID) -> HttpResponse:
-    school_class, learner = _member(request, class_id, learner_id)
-    back = reverse("accounts:class", args=[class_id])
-    form = MoveForm(request.POST, instructor=request.user, source=school_class)
-    if not form.is_valid():
-        return form_page(request, form, title=learner.name, submit=_("Move"), back=back)
-    target = form.cleaned_data["target"]
-    enrolment.move(learner, source=school_class, target=target)
-    messages.success(
-        request, _("%(name)s is now in %(class)s.") % {"name": learner, "class": target}
-    )
-    return redirect(back)
-
-
-@require_POST
 def archive(request: SignedInRequest, class_id: UUID, learner_id: UUID) -> HttpResponse:
-    _class, learner = _member(request, class_id, learner_id)
+    _class, learner = member(request, class_id, learner_id)
     enrolment.set_archived(learner, "restore" not in request.POST)
     return redirect("accounts:class", class_id)
 
 
 @require_POST
 def reset_access(request: SignedInRequest, class_id: UUID, learner_id: UUID) -> HttpResponse:
-    _class, learner = _member(request, class_id, learner_id)
+    _class, learner = member(request, class_id, learner_id)
     cards.reset_access(learner)
     messages.success(request, _("The old card and password no longer work. Print this new card."))
     return redirect("accounts:learner_card", class_id, learner_id)
 
 
 def set_password(request: SignedInRequest, class_id: UUID, learner_id: UUID) -> HttpResponse:
-    _class, learner = _member(request, class_id, learner_id)
+    _class, learner = member(request, class_id, learner_id)
     back = reverse("accounts:learner", args=[class_id, learner_id])
     form = SetPasswordForm(learner, request.POST or None)
     if form.is_valid():

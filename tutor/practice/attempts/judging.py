@@ -85,10 +85,11 @@ async def _store(
 ) -> str:
     """The stored video's name, or "" if none is kept. `replaces` stored less of the same take."""
     await _discard(replaces)
-    if not await in_database(submission.may_keep_video)():
+    if submission.is_trial or not submission.allowed.new_video:
         return ""
     try:
-        return await asyncio.to_thread(log.store_video, await take.as_file())
+        file = await take.as_file(with_sound=submission.allowed.new_sound)
+        return await asyncio.to_thread(log.store_video, file)
     except OSError:
         logger.exception("The video of take %s could not be kept", submission.key)
         return ""

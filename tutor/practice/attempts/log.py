@@ -39,6 +39,7 @@ def record_verdict(
                 duration=judged.duration,
                 model_version=judged.model_version,
                 upload=video,
+                keeps_sound=submission.allowed.new_sound,
                 video_expires_at=expiry if video else None,
             )
             if is_new:

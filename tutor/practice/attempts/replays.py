@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from tutor.analysis import Clip, api
 from tutor.curriculum.models import Reference, Take, Word
-from tutor.practice.attempts import voices
+from tutor.practice.attempts import retention, voices
 from tutor.practice.models import Attempt, AttemptTrack
 
 
@@ -50,6 +50,7 @@ def beside_reference(track: AttemptTrack) -> dict[str, Any] | None:
 
 def beside_attempt(track: AttemptTrack, earlier: AttemptTrack) -> dict[str, Any]:
     data = _compared(track, earlier.clip, _attempt_video(earlier.attempt))
+    data["reference"]["is_silent"] = not earlier.attempt.has_sound
     data["reference"]["voice"] = voices.attempt_picture(earlier, *_shown(data["reference"]))
     return data
 
@@ -57,6 +58,7 @@ def beside_attempt(track: AttemptTrack, earlier: AttemptTrack) -> dict[str, Any]
 def _compared(track: AttemptTrack, other: Clip, other_video: str | None) -> dict[str, Any]:
     data = api.comparison(track.clip, other)
     data["attempt"]["video"] = _attempt_video(track.attempt)
+    data["attempt"]["is_silent"] = not track.attempt.has_sound
     data["attempt"]["voice"] = voices.attempt_picture(track, *_shown(data["attempt"]))
     data["reference"]["video"] = other_video
     return data
@@ -71,4 +73,5 @@ def _reference_video(reference: Reference) -> str | None:
 
 
 def _attempt_video(attempt: Attempt) -> str | None:
-    return reverse("practice:attempt_video", args=[attempt.pk]) if attempt.video else None
+    is_shown = retention.may_serve(attempt)
+    return reverse("practice:attempt_video", args=[attempt.pk]) if is_shown else None

@@ -3,12 +3,14 @@
 from datetime import date, datetime, time, timedelta
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from tutor.accounts import keeping
 from tutor.accounts.models import Consent, User
 from tutor.media import outages
-from tutor.practice.models import Attempt, Ruling
+from tutor.practice.models import Attempt, Ruling, Voice
 from tutor.practice.models.attempts import AttemptQuerySet
 
 WARNING = timedelta(days=7)
@@ -16,6 +18,49 @@ WARNING = timedelta(days=7)
 
 def with_video() -> AttemptQuerySet:
     return Attempt.objects.filter(video_expires_at__isnull=False)
+
+
+def current() -> AttemptQuerySet:
+    """Those whose video is not waiting to be deleted."""
+    return Attempt.objects.filter(video_expires_at__gt=timezone.now())
+
+
+def with_sound() -> AttemptQuerySet:
+    return current().filter(keeps_sound=True).exclude(voice=Voice.NOT_CHECKED)
+
+
+def may_serve(attempt: Attempt) -> bool:
+    """Whether its video may be shown now. This does not wait for the job that deletes it."""
+    expiry = attempt.video_expires_at
+    if not attempt.video or (expiry and expiry <= timezone.now()):
+        return False
+    allowed = keeping.allowed(attempt.learner)
+    return allowed.stored_sound if attempt.has_sound else allowed.stored_video
+
+
+def follow_consent(learners: QuerySet[User]) -> None:
+    """Mark what these learners may no longer keep. Only rows change, so it can be rolled back."""
+    for learner, allowed in keeping.for_each(learners).items():
+        theirs = with_video().filter(learner=learner)
+        if not allowed.stored_video:
+            give_up(theirs)
+        elif not allowed.stored_sound:
+            drop_sound(theirs)
+
+
+def give_up(attempts: AttemptQuerySet) -> None:
+    """Have their videos deleted. A later consent or pin does not bring them back."""
+    attempts.update(video_expires_at=F("created_at"))
+
+
+@transaction.atomic
+def drop_sound(attempts: AttemptQuerySet) -> None:
+    """A video with sound becomes an upload again: never served, and soon made anew without it."""
+    attempts = attempts.filter(keeps_sound=True)
+    list(attempts.select_for_update().values("pk"))  # so that `make_replay` swaps none meanwhile
+    heard = attempts.exclude(voice=Voice.NOT_CHECKED)
+    heard.filter(upload="").update(upload=F("video"), video="")
+    attempts.update(keeps_sound=False)
 
 
 def term_end(learner: User) -> date | None:
@@ -30,19 +75,28 @@ def reschedule(learner: User) -> None:
     earlier = Attempt.objects.usable().filter(
         learner=learner, word=OuterRef("word"), created_at__lt=OuterRef("created_at")
     )
-    theirs = with_video().filter(learner=learner).annotate(is_first=~Exists(earlier))
+    wanted = with_video().filter(video_expires_at__gt=F("created_at"))  # not given up
+    theirs = wanted.filter(learner=learner).annotate(is_first=~Exists(earlier))
     rows = theirs.values_list("pk", "created_at", "video_expires_at", "is_pinned", "is_first")
     for pk, created_at, before, is_pinned, is_first in rows:
         expiry = created_at + timedelta(days=settings.VIDEO_RETENTION_DAYS)
         if last_day and (is_pinned or is_first):
             expiry = max(expiry, timezone.make_aware(datetime.combine(last_day, time(23, 59))))
         if expiry != before:
-            with_video().filter(pk=pk).update(video_expires_at=expiry)
+            wanted.filter(pk=pk).update(video_expires_at=expiry)
 
 
 def set_pinned(attempt: Attempt, pinned: bool) -> None:
     Attempt.objects.filter(pk=attempt.pk).update(is_pinned=pinned)
     reschedule(attempt.learner)
+
+
+def is_kept_by_its_pin(attempt: Attempt) -> bool:
+    usual = attempt.created_at + timedelta(days=settings.VIDEO_RETENTION_DAYS)
+    earlier = Attempt.objects.usable().filter(
+        learner=attempt.learner_id, word=attempt.word_id, created_at__lt=attempt.created_at
+    )
+    return attempt.is_pinned and usual <= timezone.now() and earlier.exists()
 
 
 def delete_due() -> None:
@@ -51,13 +105,11 @@ def delete_due() -> None:
         with outages.carrying_on("Could not set when the videos of learner %s go", learner.pk):
             reschedule(learner)
     now = timezone.now()
-    keeping_none = User.objects.filter(Q(keeps_video=False) | Q(classes__keeps_video=False))
+    follow_consent(User.objects.filter(pk__in=with_video().values("learner")))
     overdue = Q(created_at__lte=now - timedelta(days=settings.VIDEO_RETENTION_DAYS)) & ~Q(
         learner__in=_term_consents().values("learner")
     )  # the period may have been shortened since they were stored
-    delete_videos(
-        with_video().filter(Q(video_expires_at__lte=now) | Q(learner__in=keeping_none) | overdue)
-    )
+    delete_videos(with_video().filter(Q(video_expires_at__lte=now) | overdue))
 
 
 def delete_videos(attempts: AttemptQuerySet) -> None:

@@ -6,7 +6,8 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from tutor.accounts.models import Consent, User
+from tutor.accounts import keeping
+from tutor.accounts.models import User
 from tutor.curriculum.models import Reference, Word
 from tutor.practice.attempts.refusals import Refusal
 from tutor.practice.models import Run
@@ -18,6 +19,7 @@ class Submission:
     learner: User
     reference: Reference  # the one that the learner watched
     run: Run | None
+    allowed: keeping.Allowed
     created_at: datetime = field(default_factory=timezone.now)
 
     @property
@@ -29,9 +31,6 @@ class Submission:
         """An instructor is trying the word out."""
         return not self.learner.is_learner
 
-    def may_keep_video(self) -> bool:
-        return not self.is_trial and self.learner.may_keep_video()
-
 
 def accept(
     learner: User, *, key: UUID, reference_id: UUID, run_id: UUID | None = None
@@ -41,7 +40,8 @@ def accept(
     reference = wanted.defer("track", "voice", "opening").first()
     if not (reference and Word.objects.practisable_by(learner).contains(reference.word)):
         raise Refusal("unknown_word")
-    if learner.has_withdrawn(Consent.Purpose.RECORDING):
+    allowed = keeping.allowed(learner)
+    if not allowed.practice:
         raise Refusal("no_consent")
     run = Run.objects.filter(learner=learner, pk=run_id).first() if run_id else None
-    return Submission(key, learner, reference, run)
+    return Submission(key, learner, reference, run, allowed)

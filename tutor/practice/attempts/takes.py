@@ -32,8 +32,8 @@ class Judgeable(Protocol):
     def steps(self, briefing: Briefing) -> AsyncGenerator[Step, None]:
         """Follow the take to its verdict. At least one `Whole` comes first, and `Judged` last."""
 
-    async def as_file(self) -> Path:
-        """The take as it is to be stored."""
+    async def as_file(self, *, with_sound: bool) -> Path:
+        """The take as it is to be stored. A file loses its sound later, in `make_replay`."""
 
     async def listen(self, judged: Judged) -> Listened | None:
         """What the take's sound says of the voice. None if it has too little sound."""
@@ -58,7 +58,7 @@ class FileTake:
         finally:
             judging.cancel()
 
-    async def as_file(self) -> Path:
+    async def as_file(self, *, with_sound: bool) -> Path:
         return self.path
 
     async def listen(self, judged: Judged) -> Listened | None:

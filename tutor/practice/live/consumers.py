@@ -84,11 +84,10 @@ class PracticeConsumer(AsyncWebsocketConsumer):
         if earlier := await database_sync_to_async(log.find)(submission):
             await self.tell(protocol.news(submission.key, judging.Logged(earlier)))
             return
-        keeps_sound = await database_sync_to_async(learner.may_use_microphone)()
         scratch = ExitStack()
         folder = scratch.enter_context(files.scratch_folder())
         kind = IncomingPictures if message.is_live else IncomingFile
-        self.take = take = kind(folder, keeps_sound=keeps_sound)
+        self.take = take = kind(folder, keeps_sound=submission.allowed.microphone)
         self.following = asyncio.create_task(self.guard(self.follow(submission, take, scratch)))
 
     async def follow(self, submission: Submission, take: IncomingTake, scratch: ExitStack) -> None:

@@ -120,10 +120,11 @@ class IncomingPictures:
         self._judged_span = self._progress.kept
         return worker.judge()
 
-    async def as_file(self) -> Path:
+    async def as_file(self, *, with_sound: bool) -> Path:
         """Only what was judged: the wait before it and whatever came after it are left out."""
         assert self._judged_span
-        return await api.pack_take(self._folder, self._pictures, self._sound, self._judged_span)
+        sound = self._sound if with_sound else []
+        return await api.pack_take(self._folder, self._pictures, sound, self._judged_span)
 
     async def listen(self, judged: Judged) -> Listened | None:
         if not self._sound:

@@ -79,6 +79,8 @@ class Attempt(models.Model):
     video = models.FileField(upload_to=random_name, blank=True)
     # Set for as long as either file exists.
     video_expires_at = models.DateTimeField(null=True, blank=True)
+    # False if there was no consent to keep the sound, or it was withdrawn.
+    keeps_sound = models.BooleanField(default=True)
     is_pinned = models.BooleanField(default=False)
     sent_for_review_at = models.DateTimeField(null=True, blank=True)
 
@@ -118,6 +120,11 @@ class Attempt(models.Model):
 
     def __str__(self) -> str:
         return f"{self.word}: {self.get_outcome_display()}"
+
+    @property
+    def has_sound(self) -> bool:
+        """A file may bring sound though the microphone is off. Only checked sound is kept."""
+        return self.keeps_sound and self.voice != Voice.NOT_CHECKED
 
     @property
     def advice(self) -> str:

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
+from tutor.accounts import keeping
 from tutor.accounts.access import SignedInRequest
 from tutor.accounts.models import User
 from tutor.curriculum.models import Take
@@ -50,7 +51,7 @@ def retire(request: SignedInRequest, take_id: UUID) -> HttpResponse:
 @require_safe
 def collect(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
     learner = _learner(request, learner_id)
-    approved = approvals.counts(learner)
+    approved = approvals.counts(learner) if keeping.allowed(learner).practice else {}
     asked = next((word for word in approved if str(word.pk) == request.GET.get("word")), None)
     word = asked or approvals.next_word(approved, start=request.GET.get("after", ""))
     context = {

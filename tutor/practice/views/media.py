@@ -11,13 +11,15 @@ from tutor.accounts.access import SignedInRequest
 from tutor.analysis import Unusable
 from tutor.curriculum.models import Reference
 from tutor.media import responses
-from tutor.practice.attempts import replays
+from tutor.practice.attempts import replays, retention
 from tutor.practice.models import Attempt, AttemptTrack
 
 
 @require_safe
 def attempt_video(request: SignedInRequest, attempt_id: UUID) -> HttpResponseBase:
     attempt = get_object_or_404(Attempt.objects.visible_to(request.user), pk=attempt_id)
+    if not retention.may_serve(attempt):
+        raise Http404
     return responses.send(request, attempt.video)
 
 

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from tutor.accounts import keeping
 from tutor.accounts.access import SignedInRequest, only
 from tutor.accounts.models import Role
 from tutor.analysis import problems
@@ -21,6 +22,8 @@ from tutor.practice.schedule import choices, progress, runs
 @require_safe
 def words(request: SignedInRequest) -> HttpResponse:
     user = request.user
+    if not keeping.allowed(user).practice:
+        return render(request, "practice/turned_off.html")
     context: dict[str, Any] = {"entries": progress.starred(user, runs.ready_words(user))}
     if user.is_learner:
         run = runs.todays(user)
@@ -44,12 +47,15 @@ def word(request: SignedInRequest, word_id: UUID) -> HttpResponse:
 
 
 def practice_page(request: SignedInRequest, word: Word, **more: Any) -> HttpResponse:
+    allowed = keeping.allowed(request.user)
+    if not allowed.practice:
+        return redirect("practice:words")
     context = feedback.about_word(word) | {
         "references": replays.watchable(word),
         "is_new": not request.user.attempts.exists(),
         "most_bytes": settings.MAX_ATTEMPT_BYTES,
         "sentences": feedback.VERDICTS | problems.ADVICE | REFUSALS,
-        "uses_microphone": request.user.may_use_microphone(),
+        "uses_microphone": allowed.microphone,
         "voice_sentences": voices.SENTENCES,
     }
     return render(request, "practice/word.html", context | more)

@@ -1,3 +1,5 @@
+"""One learner's consent and data, and the page for parents."""
+
 import logging
 from uuid import UUID
 
@@ -12,14 +14,16 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from tutor.accounts import keeping
 from tutor.accounts.access import SignedInRequest
-from tutor.accounts.models import Role, User
+from tutor.accounts.models import Consent, Role, User
 from tutor.accounts.pages import form_page
 from tutor.media import downloads, files
 from tutor.practice.attempts import retention
 from tutor.practice.models import Attempt
 from tutor.privacy import consents, erasure, exports
 from tutor.privacy.forms import ConsentForm, EraseForm
+from tutor.privacy.views.asking import decide
 
 logger = logging.getLogger("tutor.audit")
 
@@ -42,15 +46,21 @@ def learner(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
     term = learner.classes.aggregate(ends_on=Max("term_ends_on"))
     form = ConsentForm(request.POST or None, initial=term)
     if form.is_valid():
-        consents.record(learner, by=request.user, **form.cleaned_data)
-        messages.success(request, _("Saved."))
-        return redirect("privacy:learner", learner_id)
+        return decide(
+            request,
+            lambda: consents.record(learner, by=request.user, **form.cleaned_data),
+            [learner],
+            question=_("Replace the consent that stands?"),
+            back=request.path,
+            done=_("Saved."),
+        )
     context = {
         "learner": learner,
+        "allowed": keeping.allowed(learner),
         "form": form,
         "consents": learner.consents.select_related("recorded_by").order_by("-given_at"),
         "attempts": learner.attempts.count(),
-        "videos": retention.with_video().filter(learner=learner).count(),
+        "videos": retention.current().filter(learner=learner).count(),
         "days": settings.VIDEO_RETENTION_DAYS,
         "term_end": retention.term_end(learner),
     }
@@ -60,18 +70,36 @@ def learner(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
 @require_POST
 def keep_video(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
     learner = _in_their_care(request, learner_id)
-    learner.keeps_video = "keep" in request.POST
-    learner.save(update_fields=["keeps_video"])
-    if not learner.keeps_video:
-        retention.delete_videos(retention.with_video().filter(learner=learner))
-    return redirect("privacy:learner", learner_id)
+    return decide(
+        request,
+        lambda: User.objects.filter(pk=learner_id).update(keeps_video="keep" in request.POST),
+        [learner],
+        question=_("Keep no video of %s?") % learner,
+        back=reverse("privacy:learner", args=[learner_id]),
+    )
 
 
 @require_POST
 def withdraw(request: SignedInRequest, learner_id: UUID, consent_id: int) -> HttpResponse:
     learner = _in_their_care(request, learner_id)
-    consents.withdraw(get_object_or_404(learner.consents, pk=consent_id))
-    return redirect("privacy:learner", learner_id)
+    consent = get_object_or_404(learner.consents, pk=consent_id)
+    back = reverse("privacy:learner", args=[learner_id])
+    if consent.withdrawn_at:
+        messages.info(request, _("That record has ended already. This is what stands now."))
+        return redirect(back)
+    warnings: dict[str, str] = {
+        Consent.Purpose.RECORDING: _("%s will not be able to practise."),
+        Consent.Purpose.MICROPHONE: _("%s will practise without the microphone."),
+        Consent.Purpose.KEEP_FOR_TERM: _("Every video of %s will be kept for the usual time only."),
+    }
+    return decide(
+        request,
+        lambda: consents.withdraw(consent),
+        [learner],
+        question=_("Withdraw “%s”?") % consent,
+        warning=warnings[consent.purpose] % learner,
+        back=back,
+    )
 
 
 @require_safe
@@ -104,5 +132,11 @@ def erase(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
 @require_POST
 def pin(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
     attempts = Attempt.objects.counted().usable().taught_by(request.user)
-    retention.set_pinned(get_object_or_404(attempts, pk=attempt_id), "unpin" not in request.POST)
-    return redirect("practice:review", attempt_id)
+    attempt = get_object_or_404(attempts, pk=attempt_id)
+    return decide(
+        request,
+        lambda: retention.set_pinned(attempt, "unpin" not in request.POST),
+        [attempt.learner],
+        question=_("Unpin this video?"),
+        back=reverse("practice:review", args=[attempt_id]),
+    )
