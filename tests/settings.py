@@ -4,9 +4,13 @@ import json
 import os
 import tempfile
 
+from lipmodel.models import pretrained
+
+# Named outright, so that a test that changes HOME still finds the speech model.
+os.environ["LIPTUTOR_MODELS"] = str(pretrained.folder().resolve())
 _data = tempfile.TemporaryDirectory(prefix="lip-tutor-tests-")
 for _name in [name for name in os.environ if name.startswith("LIPTUTOR_")]:
-    if _name != "LIPTUTOR_CHROMIUM":
+    if _name not in ("LIPTUTOR_CHROMIUM", "LIPTUTOR_MODELS"):
         del os.environ[_name]
 os.environ["LIPTUTOR_DATA"] = _data.name
 os.environ["LIPTUTOR_WORKERS"] = "1"

@@ -5,12 +5,15 @@ import sys
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import execute_from_command_line, load_command_class
 
 from tutor.media import space
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["fetch-models"]:  # which needs no settings, and must make no data folder
+        load_command_class("tutor", "fetch-models").run_from_argv(["liptutor", *sys.argv[1:]])
+        return
     os.environ["DJANGO_SETTINGS_MODULE"] = "tutor.settings"
     try:
         # Django would hide a settings error behind "Unknown command".

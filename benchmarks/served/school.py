@@ -42,7 +42,7 @@ def founded(learners: int, *, microphone: bool = False) -> Iterator[School]:
     """Once in a process, since it sets Django up on the new data folder."""
     with tempfile.TemporaryDirectory(prefix="lip-tutor-bench-") as folder:
         for name in [name for name in os.environ if name.startswith("LIPTUTOR_")]:
-            if name != "LIPTUTOR_CHROMIUM":
+            if name not in ("LIPTUTOR_CHROMIUM", "LIPTUTOR_MODELS"):
                 del os.environ[name]
         os.environ |= {"LIPTUTOR_DATA": folder, "DJANGO_SETTINGS_MODULE": "tutor.settings"}
         django.setup()

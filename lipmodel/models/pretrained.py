@@ -6,19 +6,24 @@
 import hashlib
 import os
 import shutil
-import tempfile
-import urllib.request
 from dataclasses import dataclass
+from http.client import HTTPException
 from pathlib import Path
+from queue import Empty, SimpleQueue
+from threading import Thread
 from typing import BinaryIO
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
 
+from filelock import FileLock
 from platformdirs import user_data_path
 from tqdm import tqdm
 
 from lipmodel.errors import BadModel, ModelMissing
 
 HUB = "https://huggingface.co"
-TIMEOUT_S = 300  # without a byte; a school's proxy may fetch and scan the whole file first
+PATIENCE_S = 30  # for any answer from the hub; a guess
+STALL_S = 300  # without a byte; a school's proxy may fetch and scan the whole file first
 
 
 @dataclass(frozen=True)
@@ -26,10 +31,19 @@ class File:
     name: str  # in the folder
     address: str  # on the hub
     sha256: str
+    size: int | None = None  # in bytes
+
+    @property
+    def url(self) -> str:
+        return f"{HUB}/{self.address}"
 
     @property
     def path(self) -> Path:
         return folder() / self.name
+
+    def fits(self, path: Path) -> bool:
+        """A quick look, without the checksum: could `path` be this file?"""
+        return path.is_file() and self.size in (None, path.stat().st_size)
 
     def require(self) -> Path:
         """Its path. Raises ModelMissing if it has not been fetched."""
@@ -42,6 +56,7 @@ SPEECH_ENCODER = File(
     "whisper-base.safetensors",
     "openai/whisper-base/resolve/e37978b90ca9030d5170a5c07aadb050351a65bb/model.safetensors",
     "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
+    290_403_936,
 )
 NEEDED = (SPEECH_ENCODER,)
 """What `liptutor fetch-models` brings."""
@@ -49,35 +64,35 @@ NEEDED = (SPEECH_ENCODER,)
 
 def folder() -> Path:
     """Where pretrained models are kept: LIPTUTOR_MODELS, or else the user's data folder."""
-    return Path(os.environ.get("LIPTUTOR_MODELS") or user_data_path("lipmodel", appauthor=False))
+    chosen = os.environ.get("LIPTUTOR_MODELS") or user_data_path("lipmodel", appauthor=False)
+    return Path(chosen).expanduser()
 
 
-def fetch(file: File, source: Path | None = None) -> bool:
-    """Download a file, or copy it from the folder `source`. False if it was already here, whole.
+def fetch(file: File, source: Path | None = None, *, patience: float = PATIENCE_S) -> bool:
+    """Download a file, or copy it from `source`. False if it was already here, whole.
 
-    Raises BadModel if it cannot be had or is not the right file, and then keeps nothing.
+    `source` is the file or its folder. `patience` is how many seconds the hub has to answer at all.
+    Raises BadModel if the file cannot be had or is not the right one, and then keeps nothing.
     """
-    if _is_whole(file.path, file):
-        return False
-    file.path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=file.path.parent, prefix=".fetching-") as scratch:
-        partial = Path(scratch, file.name)
-        try:
-            if source:
-                shutil.copyfile(_found_in(source, file), partial)
-            else:
-                with partial.open("wb") as target:
-                    _download(file, target)
-        except OSError as error:
-            raise BadModel(f"{file.name} could not be fetched: {error}") from error
-        if not _is_whole(partial, file):
-            raise BadModel(f"{file.name} arrived damaged: its checksum is wrong. Try again.")
-        partial.replace(file.path)
+    try:
+        if _is_whole(file.path, file):
+            return False
+        original = _found_in(source, file) if source else None
+        if not original:
+            _require_hub(patience)
+        folder().mkdir(parents=True, exist_ok=True)
+        with FileLock(folder() / ".fetching.lock"):
+            if _is_whole(file.path, file):  # another process had the lock
+                return False
+            with original.open("rb") if original else urlopen(file.url, timeout=STALL_S) as content:
+                _store(content, file)
+    except (OSError, HTTPException) as error:
+        raise BadModel(f"{file.name} could not be fetched into {folder()}: {error}.") from error
     return True
 
 
 def _is_whole(path: Path, file: File) -> bool:
-    if not path.is_file():
+    if not file.fits(path):
         return False
     with path.open("rb") as content:
         return hashlib.file_digest(content, "sha256").hexdigest() == file.sha256
@@ -85,16 +100,45 @@ def _is_whole(path: Path, file: File) -> bool:
 
 def _found_in(source: Path, file: File) -> Path:
     """The file under any name, since a browser saves it under the hub's."""
-    for path in sorted(source.glob(f"*{Path(file.name).suffix}")):
+    if not source.exists():
+        raise BadModel(f"There is no folder {source}.")
+    for path in sorted(source.iterdir()) if source.is_dir() else [source]:
         if _is_whole(path, file):
             return path
-    raise BadModel(
-        f"{source} has no whole copy of {file.name}. Save it there from {HUB}/{file.address}"
-    )
+    raise BadModel(f"{source} has no whole copy of {file.name}.")
 
 
-def _download(file: File, target: BinaryIO) -> None:
-    with urllib.request.urlopen(f"{HUB}/{file.address}", timeout=TIMEOUT_S) as reply:
-        size = reply.length
-        with tqdm.wrapattr(reply, "read", size, desc=file.name, disable=None) as counted:
+def _require_hub(patience: float) -> None:
+    """A socket's timeout would not do: it leaves out the name look-up, and is per address."""
+    answers: SimpleQueue[str | None] = SimpleQueue()
+
+    def knock() -> None:
+        try:
+            urlopen(Request(HUB, method="HEAD"), timeout=patience).close()
+        except HTTPError:
+            pass  # an answer all the same
+        except (OSError, HTTPException) as error:
+            answers.put(str(getattr(error, "reason", error)))
+        answers.put(None)
+
+    Thread(target=knock, daemon=True).start()
+    try:
+        problem = answers.get(timeout=patience)
+    except Empty:
+        problem = f"no answer in {patience:g} s"
+    if problem:
+        raise BadModel(f"{HUB} cannot be reached ({problem}).")
+
+
+def _store(content: BinaryIO, file: File) -> None:
+    """The caller holds the lock. The name is fixed, to overwrite what a power cut left."""
+    partial = folder() / ".fetching"
+    try:
+        bar = tqdm.wrapattr(content, "read", file.size, desc=file.name, disable=None)
+        with partial.open("wb") as target, bar as counted:
             shutil.copyfileobj(counted, target)
+        if not _is_whole(partial, file):
+            raise BadModel(f"{file.name} arrived cut off or damaged: its checksum is wrong.")
+        partial.replace(file.path)
+    finally:
+        partial.unlink(missing_ok=True)

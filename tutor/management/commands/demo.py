@@ -47,7 +47,7 @@ class Command(BaseCommand):
 
     def start_in(self, folder: Path, arguments: list[str]) -> None:
         """Settings are read once, so that takes a new process. It gets none of the school's."""
-        kept = ("LIPTUTOR_TIME_ZONE", "LIPTUTOR_WORKERS")
+        kept = ("LIPTUTOR_MODELS", "LIPTUTOR_TIME_ZONE", "LIPTUTOR_WORKERS")
         env = {k: v for k, v in os.environ.items() if k in kept or not k.startswith("LIPTUTOR_")}
         env["LIPTUTOR_DATA"] = str(folder)
         command = [sys.executable, "-m", "django", "demo", "--inside", *arguments]

@@ -16,7 +16,7 @@ from django.urls import reverse
 
 from tutor import analysis, tasks
 from tutor.accounts import invitations
-from tutor.analysis import api
+from tutor.analysis import api, speech_model
 from tutor.curriculum import starters
 from tutor.security import transport
 from tutor.security.transport import Transport
@@ -70,6 +70,11 @@ class Command(BaseCommand):
         self.stdout.write("\n".join(way.directions(port)))
         self.stdout.write(f"Data folder: {settings.DATA_DIR}")
         self.stdout.write(f"Time zone: {settings.TIME_ZONE}")
+        if not speech_model.is_here():
+            self.stdout.write(
+                f"The speech model is not in {speech_model.folder()}, so the sound of words "
+                "is not judged. Run: liptutor fetch-models"
+            )
         if token := invitations.invite_first_account():
             link = address + reverse("accounts:join", args=[token])
             self.stdout.write(f"Create the first account (this link works once): {link}")
