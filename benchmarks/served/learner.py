@@ -97,8 +97,6 @@ class Learner:
         finally:
             if filming:
                 filming.cancel()
-        while turn.verdict.get("listening") and message["type"] != "voice":
-            message = await self._receive()
         return turn
 
     async def compare(self, turn: Turn) -> None:

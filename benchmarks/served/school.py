@@ -76,7 +76,7 @@ def _fill(folder: Path, learners: int, microphone: bool) -> School:
     call_command("migrate", verbosity=0)
     with transaction.atomic():
         instructor = User.objects.create(name="Tess", username="tess", role=Role.INSTRUCTOR)
-        school_class = Class.objects.create(name="Robins", uses_microphone=microphone)
+        school_class = Class.objects.create(name="Robins", counts="voice" if microphone else "lips")
         school_class.instructors.add(instructor)
         lesson = authoring.create_lesson(
             "Fifty", owner=instructor, language="en", classes=[school_class]

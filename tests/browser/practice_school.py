@@ -130,7 +130,7 @@ def use_microphone(learner, video):
     from tutor.curriculum import authoring
 
     instructor = User.objects.get(username="tess")
-    school_class = Class.objects.create(name="Larks", uses_microphone=True)
+    school_class = Class.objects.create(name="Larks", counts="voice")
     school_class.instructors.add(instructor)
     User.objects.get(pk=learner).classes.set([school_class])
     lesson = authoring.create_lesson("Voices", owner=instructor, classes=[school_class])

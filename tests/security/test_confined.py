@@ -48,8 +48,8 @@ def offline(data, video):
         assert server.url.startswith("https://192.168.7.2:")
         visitor = Visitor(server, ssl.create_default_context(cafile=data / "https/authority.pem"))
         visitor.join()
-        visitor.post("/practise/microphone/", {"uses_microphone": "on"})
-        assert rows(data, "SELECT uses_microphone FROM accounts_user") == [(1,)]
+        visitor.post("/practise/microphone/", {"counts": "voice"})
+        assert rows(data, "SELECT counts FROM accounts_user") == [("voice",)]
         attempt = visitor.attempt(visitor.teach(video.read_bytes()), video.read_bytes())
         wait_until(lambda: rows(data, "SELECT 1 FROM practice_attempt WHERE video != ''"))
         for page in ("/progress/", f"/attempts/{attempt['attempt']}/replay/"):

@@ -42,7 +42,7 @@ def about(client, learner):
 
 @pytest.mark.parametrize("microphone", [False, True])
 def test_one_tick_records_consent_for_the_names_added(client, robins, instructor, microphone):
-    Class.objects.update(uses_microphone=microphone)
+    Class.objects.update(counts="voice" if microphone else "lips")
     add = reverse("accounts:add_names", args=[robins.pk])
     client.post(add, {"names": "Cy"})
     client.post(add, {"names": "Cy\nDi", "has_consent": "on"})
@@ -56,7 +56,7 @@ def test_one_tick_records_consent_for_the_names_added(client, robins, instructor
 
 
 def test_a_lone_learner_needs_no_record(db):
-    lone = User.objects.create(name="L", username="l", role=Role.LONE_LEARNER, uses_microphone=True)
+    lone = User.objects.create(name="L", username="l", role=Role.LONE_LEARNER, counts="voice")
     assert allowed(lone).new_video and allowed(lone).new_sound
 
 

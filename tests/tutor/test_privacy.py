@@ -99,7 +99,7 @@ def test_a_learner_is_set_to_keep_no_video(client, instructor, learner, classmat
 
 
 def test_withdrawing_the_microphone_turns_it_off(client, instructor, learner):
-    learner.classes.update(uses_microphone=True)
+    learner.classes.update(counts="voice")
     client.force_login(instructor)
     consent(client, learner, "microphone")
     assert keeping.allowed(learner).microphone

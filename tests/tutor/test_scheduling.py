@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tutor.curriculum.models import Reference
 from tutor.practice.schedule import choices, progress, runs, scheduling
-from tutor.practice.schedule.scheduling import Result
+from tutor.practice.schedule.scheduling import Grade
 
 
 def days_ago(days):
@@ -42,14 +42,14 @@ def test_a_ruling_outranks_the_verdict_until_it_is_undone(learner, reference, ma
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
-@given(st.lists(st.tuples(st.integers(0, 2000), st.sampled_from(Result)), min_size=1))
+@given(st.lists(st.tuples(st.integers(0, 2000), st.sampled_from(Grade)), min_size=1))
 def test_a_success_is_never_due_sooner_than_a_miss(entries):
     start = datetime(2026, 1, 1, tzinfo=UTC)
     log = sorted(((start + timedelta(hours=h), r) for h, r in entries), key=lambda entry: entry[0])
     later = log[-1][0] + timedelta(days=2)
-    hit, miss = (scheduling.replay([*log, (later, r)]) for r in (Result.SUCCESS, Result.MISS))
+    hit, miss = (scheduling.replay([*log, (later, r)]) for r in (Grade.SUCCESS, Grade.MISS))
     assert hit.card.due >= miss.card.due > later
-    days = {time.date() for time, result in log if result is Result.SUCCESS}
+    days = {time.date() for time, result in log if result is Grade.SUCCESS}
     assert (hit.success_days, miss.success_days) == (len(days) + 1, len(days))
     assert bool(miss.mastered_at) == (len(days) >= scheduling.MASTERY_DAYS)
 

@@ -48,7 +48,7 @@ async def replies(client, messages):
         kind = "bytes" if isinstance(message, bytes) else "text"
         await socket.send_input({"type": "websocket.receive", kind: message})
     found, reply = {}, {"type": "phase"}
-    while reply["type"] == "phase" or reply.get("listening"):
+    while reply["type"] == "phase":
         reply = json.loads((await socket.receive_output(120))["text"])
         found[reply.get("phase", reply["type"])] = reply
     await socket.send_input({"type": "websocket.disconnect", "code": 1000})
@@ -83,7 +83,7 @@ def mama(instructor, lesson, footage, tmp_path):
 
 @pytest.fixture
 def heard_learner(client, learner):
-    learner.classes.update(uses_microphone=True)
+    learner.classes.update(counts="voice")
     client.force_login(learner)
     return learner
 
@@ -95,18 +95,17 @@ def test_without_consent_on_record_the_voice_is_checked_but_no_sound_is_stored(
     heard_learner.consents.filter(purpose=missing).delete()
     packed, pack = [], api.pack_take
     monkeypatch.setattr(api, "pack_take", lambda *given: packed.extend(given[2]) or pack(*given))
-    assert replies(client, spoken_take(mama, voices.mama()))["voice"]["voice"] == "heard"
+    assert replies(client, spoken_take(mama, voices.mama()))["verdict"]["voice"] == "heard"
     attempt = Attempt.objects.get()
     assert not packed and not attempt.upload and replay(client, attempt)["attempt"]["is_silent"]
     assert sound_of(attempt.video) is None if missing == "microphone" else not attempt.video
 
 
-def test_the_voice_follows_the_verdict_and_its_sound_stays_in_the_video(
+def test_the_voice_comes_with_the_verdict_and_its_sound_stays_in_the_video(
     client, heard_learner, mama
 ):
     found = replies(client, spoken_take(mama, voices.mama(300, 390)))
-    assert list(found)[-2:] == ["verdict", "voice"]
-    assert (found["verdict"]["voice"], found["voice"]["voice"]) == ("not_checked", "heard")
+    assert (found["verdict"]["result"], found["verdict"]["voice"]) == ("match", "heard")
     attempt = Attempt.objects.get()
     assert attempt.voice == "heard" and heard_learner.schedules.get().success_days == 1
 
@@ -129,20 +128,22 @@ def test_the_voice_follows_the_verdict_and_its_sound_stays_in_the_video(
     assert later["voice"] and not later["video"]
 
 
-def test_the_verdict_is_the_same_whatever_the_sound(client, heard_learner, mama):
+def test_only_a_heard_voice_earns_a_star_and_the_lips_verdict_stays_the_same(
+    client, heard_learner, mama
+):
     verdicts = set()
     for sound, finding, stars in [
         (voices.mama(), "heard", 1),
         (voices.room(2.56), "silent", 0),
-        (voices.room(2.56) * 0, "muted", 1),
-        (voices.room(2.56, -25), "too_noisy", 1),
-        (None, "not_checked", 1),
+        (voices.room(2.56) * 0, "muted", 0),
+        (voices.room(2.56, -25), "too_noisy", 0),
+        (None, "not_checked", 0),
     ]:
         Attempt.objects.all().delete()
-        assert replies(client, spoken_take(mama, sound))["voice"]["voice"] == finding
+        assert replies(client, spoken_take(mama, sound))["verdict"]["voice"] == finding
         attempt = Attempt.objects.get()
         verdicts.add((attempt.outcome, round(attempt.probability, 2)))
-        assert heard_learner.schedules.get().success_days == stars
+        assert heard_learner.schedules.filter(success_days=1).count() == stars
     assert [outcome for outcome, _ in verdicts] == ["match"]
 
 
@@ -153,7 +154,7 @@ def test_a_failure_with_the_sound_costs_neither_verdict_nor_video(
         raise RuntimeError
 
     monkeypatch.setattr(IncomingPictures, "listen", fail)
-    assert replies(client, spoken_take(mama, voices.mama()))["voice"]["voice"] == "not_checked"
+    assert replies(client, spoken_take(mama, voices.mama()))["verdict"]["voice"] == "not_checked"
     attempt = Attempt.objects.get()
     assert attempt.outcome == "match" and sound_of(attempt.video) is None
 
@@ -162,7 +163,7 @@ def test_a_failure_with_the_sound_costs_neither_verdict_nor_video(
 def test_sound_is_used_and_kept_only_where_the_microphone_is_on(
     client, learner, mama, footage, tmp_path, is_on
 ):
-    learner.classes.update(uses_microphone=is_on)
+    learner.classes.update(counts="voice" if is_on else "lips")
     client.force_login(learner)
     file = voices.dubbed(footage("a.mp4"), voices.mama(), tmp_path / "take.mp4")
     replies(client, take(mama, file.read_bytes()))
@@ -197,21 +198,21 @@ def test_the_page_is_told_when_a_word_may_begin(client, learner, mama):
 def test_the_microphone_is_offered_to_a_class_and_is_off_unless_chosen(client, instructor, learner):
     client.force_login(instructor)
     client.post(reverse("accounts:classes"), {"name": "Quiet"})
-    client.post(reverse("accounts:classes"), {"name": "Loud", "uses_microphone": "on"})
+    client.post(reverse("accounts:classes"), {"name": "Loud", "counts": "voice"})
     quiet, loud = (Class.objects.get(name=name) for name in ("Quiet", "Loud"))
     learner.classes.set([loud])
     assert keeping.allowed(learner).microphone
     learner.classes.add(quiet)
     assert not keeping.allowed(learner).microphone
     client.force_login(learner)
-    assert client.post(reverse("practice:microphone"), {"uses_microphone": "on"}).status_code == 403
+    assert client.post(reverse("practice:microphone"), {"counts": "voice"}).status_code == 403
 
 
 def test_a_lone_learner_chooses_it_at_the_start_and_can_turn_it_off(client):
     account = {"name": "Lena", "username": "lena", "use": Role.LONE_LEARNER}
     account |= dict.fromkeys(["password1", "password2"], "purple-walrus-42")
     link = reverse("accounts:join", args=[invitations.invite_first_account()])
-    client.post(link, account | {"uses_microphone": "on"})
+    client.post(link, account | {"counts": "voice"})
     assert keeping.allowed(User.objects.get()).microphone
     client.post(reverse("practice:microphone"), {"save": ""})
     assert not keeping.allowed(User.objects.get()).microphone

@@ -23,7 +23,9 @@ def test_progress_says_whether_a_voice_is_behind_the_stars(
     client, learner, make_attempt, found, label, stars
 ):
     for voice in found:
-        word = make_attempt(voice=voice).word
+        word = make_attempt(
+            voice=voice, counts="voice" if voice in ("heard", "silent") else "lips"
+        ).word
     assert scheduling.refresh(learner, word).success_days == stars
     client.force_login(learner)
     assert text(client.get(reverse("practice:progress")), ".words .voice") == label

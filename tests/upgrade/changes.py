@@ -32,5 +32,9 @@ RECOMPUTED = {
 
 def migrated(table, row):
     """What the migrations should make of a row of the first release."""
+    if "uses_microphone" in row:  # the tick became a choice of what counts
+        row = dict(row)
+        is_own_choice = table == "accounts_class" or row["role"] == "lone_learner"
+        row["counts"] = "voice" if row.pop("uses_microphone") else "lips" if is_own_choice else ""
     renamed, dropped = RENAMED_COLUMNS.get(table, {}), DROPPED.get(table, ())
     return {renamed.get(name, name): value for name, value in row.items() if name not in dropped}

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from tutor.accounts import cards, rosters
 from tutor.accounts.forms import AccountForm
-from tutor.accounts.microphone import microphone_field
+from tutor.accounts.microphone import counts_field
 from tutor.accounts.models import Class, Role, SignInCard, User
 from tutor.accounts.text import one_line
 
@@ -31,11 +31,11 @@ class DayInput(forms.DateInput):
 
 class NewClassForm(forms.ModelForm):
     name = LineField(label=_("Class name"), max_length=150)
-    uses_microphone = microphone_field()
+    counts = counts_field()
 
     class Meta:
         model = Class
-        fields = ["name", "uses_microphone"]
+        fields = ["name", "counts"]
 
 
 class ClassForm(NewClassForm):
@@ -48,7 +48,7 @@ class ClassForm(NewClassForm):
 
     class Meta:
         model = Class
-        fields = ["name", "uses_microphone", "term_ends_on"]
+        fields = ["name", "counts", "term_ends_on"]
 
 
 class ConsentTick(forms.Form):
@@ -101,10 +101,11 @@ class RosterForm(forms.Form):
 
 class LearnerForm(forms.ModelForm):
     name = LineField(label=_("Name"), max_length=150)
+    counts = counts_field(can_follow_class=True)
 
     class Meta:
         model = User
-        fields = ["name"]
+        fields = ["name", "counts"]
 
 
 class MoveForm(forms.Form):

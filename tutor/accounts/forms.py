@@ -2,7 +2,7 @@ from django import forms
 from django.contrib.auth import password_validation
 from django.utils.translation import gettext_lazy as _
 
-from tutor.accounts.microphone import microphone_field
+from tutor.accounts.microphone import counts_field
 from tutor.accounts.models import Role, User
 
 
@@ -48,9 +48,9 @@ class FirstAccountForm(AccountForm):
         required=False,
         widget=forms.RadioSelect,
     )
-    uses_microphone = microphone_field()
+    counts = counts_field()
 
     def save(self, commit: bool = True) -> User:
         is_alone = self.cleaned_data["use"] == Role.LONE_LEARNER
-        self.instance.uses_microphone = is_alone and self.cleaned_data["uses_microphone"]
+        self.instance.counts = self.cleaned_data["counts"] if is_alone else ""
         return super().save(commit)

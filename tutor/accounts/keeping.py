@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from tutor.accounts.models import Class, Consent, Role, User
+from tutor.accounts.models import Class, Consent, Counts, Role, User
 
 Purpose = Consent.Purpose
 
@@ -30,6 +30,7 @@ class Allowed:
 
     why: Why
     practice: bool  # an attempt may be judged and logged, with its measurements
+    counts: Counts  # only the lips, if the microphone may not be used
     microphone: bool  # its sound may be listened to and measured
     new_video: bool
     new_sound: bool
@@ -56,11 +57,13 @@ def allowed(learner: User) -> Allowed:
         why = Why.AGREED if Purpose.RECORDING in given else Why.NOT_ASKED
 
     stored_video = why in (Why.AGREED, Why.NOT_ASKED)
-    microphone = Purpose.MICROPHONE not in withdrawn and _chose_microphone(learner, classes)
+    counts = Counts.LIPS if Purpose.MICROPHONE in withdrawn else _chosen(learner, classes)
+    microphone = counts != Counts.LIPS
     wanted = [Purpose.RECORDING, Purpose.MICROPHONE] if microphone else [Purpose.RECORDING]
     return Allowed(
         why=why,
         practice=why != Why.WITHDRAWN,
+        counts=counts,
         microphone=microphone,
         new_video=why == Why.AGREED,
         new_sound=why == Why.AGREED and microphone and Purpose.MICROPHONE in given,
@@ -75,10 +78,12 @@ def for_each(learners: models.QuerySet[User]) -> dict[User, Allowed]:
     return {each: allowed(each) for each in learners.prefetch_related("consents", "classes")}
 
 
-def _chose_microphone(user: User, classes: Iterable[Class]) -> bool:
-    """A learner needs all of their classes to have chosen it; an instructor, any one."""
+def _chosen(user: User, classes: Iterable[Class]) -> Counts:
+    """Their own setting; or the least that a learner's classes ask, and an instructor's most."""
+    if user.counts:
+        return Counts(user.counts)
     if user.role == Role.LEARNER:
-        chosen = [each.uses_microphone for each in classes if each.archived_at is None]
-        return bool(chosen) and all(chosen)
-    taught = user.taught_classes.active()
-    return user.uses_microphone or taught.filter(uses_microphone=True).exists()
+        chosen = {each.counts for each in classes if each.archived_at is None}
+        return next((counts for counts in reversed(Counts) if counts in chosen), Counts.LIPS)
+    chosen = set(user.taught_classes.active().values_list("counts", flat=True))
+    return next((counts for counts in Counts if counts in chosen), Counts.LIPS)

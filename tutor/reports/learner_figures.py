@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Lesson, Word
-from tutor.practice.models import ApprovedTake, Schedule
+from tutor.practice.models import ApprovedTake, Result, Schedule
 from tutor.practice.review import agreement
 from tutor.reports import hints, tallies, trends
 from tutor.reports.periods import Period
@@ -46,14 +46,14 @@ class LearnerFigures:
 
     @cached_property
     def _log(self) -> list[tuple[datetime, str]]:
-        return list(self.attempts.values_list("created_at", "outcome"))
+        return list(self.attempts.values_list("created_at", "result"))
 
     @cached_property
     def by_day(self) -> dict[date, Tally]:
         zone = timezone.get_current_timezone()
         days: defaultdict[date, Counter[str]] = defaultdict(Counter)
-        for time, outcome in self._log:
-            days[time.astimezone(zone).date()][outcome] += 1
+        for time, result in self._log:
+            days[time.astimezone(zone).date()][Result(result).counts_as] += 1
         return {day: Tally(**counts) for day, counts in days.items()}
 
     @property

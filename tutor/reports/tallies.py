@@ -1,4 +1,4 @@
-"""Counts of verdicts, taken straight from the attempt log."""
+"""Counts of results, taken straight from the attempt log."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import Count, Q, QuerySet
 
 from tutor.accounts.models import User
-from tutor.practice.models import Attempt, Outcome, Voice
+from tutor.practice.models import COUNTED_AS, Attempt, Outcome, Voice
 from tutor.reports.periods import Period
 
 # Both are guesses.
@@ -63,7 +63,10 @@ def attempts_of(learners: Iterable[User], period: Period) -> QuerySet[Attempt]:
 def by(attempts: QuerySet[Attempt], *fields: str) -> dict[tuple[Any, ...], Tally]:
     """A tally for each combination of `fields` that has attempts."""
     order = (Outcome.MATCH, Outcome.NO_MATCH, Outcome.UNSURE, Outcome.UNUSABLE)
-    counts = {outcome.value: Count("outcome", filter=Q(outcome=outcome)) for outcome in order}
+    counts = {
+        outcome.value: Count("result", filter=Q(result__in=COUNTED_AS[outcome]))
+        for outcome in order
+    }
     rows = attempts.values(*fields).annotate(**counts).values_list(*fields, *counts)
     return {row[: len(fields)]: Tally(*row[len(fields) :]) for row in rows}
 
@@ -76,6 +79,7 @@ class VoiceTally:
     silent: int = 0
     muted: int = 0
     too_noisy: int = 0
+    out_of_step: int = 0
     not_checked: int = 0
 
     @classmethod

@@ -7,7 +7,7 @@ import { Example } from "./example.js";
 import { Mirror } from "./mirror.js";
 import { sendForReview } from "./result.js";
 import { announce, byId, offer, say, showCue, showState } from "./screen.js";
-import { listen, receiveVoice, showVoice, startMicrophone, voiceOf } from "./voice.js";
+import { listen, showVoice, startMicrophone } from "./voice.js";
 
 const READY_MS = 700; // of resting lips before the cue; the server takes its noise estimate from them
 const UNANSWERED_MS = 4000; // after which the cue comes without the server's word that the lips rest
@@ -29,7 +29,7 @@ const PROBLEM_CUES = {
 const page = byId("practice");
 const example = new Example(byId("example"), byId("watching"), byId("no-example"));
 const mirror = new Mirror(byId("mirror").querySelector("video"));
-const connection = new Connection({ framing, phase, verdict, voice: receiveVoice, refusal, online });
+const connection = new Connection({ framing, phase, verdict, refusal, online });
 
 let leaveState = null;
 let advice = null;
@@ -239,37 +239,32 @@ function refusal({ code }) {
 }
 
 function verdict(message) {
-  const { attempt, outcome, problem, origin } = message;
-  tries = outcome === "match" ? 0 : tries + 1;
+  const { attempt, result, problem, origin } = message;
+  const isSuccess = result === "match";
+  tries = isSuccess ? 0 : tries + 1;
   if (problem) return watch(problem);
   enter("result");
-  say(outcome, outcome);
-  showCue(outcome === "match" ? "matched" : null);
-  if (outcome === "match") {
+  say(result, result);
+  showVoice(message.voice);
+  showCue(isSuccess ? "matched" : null);
+  if (isSuccess) {
     page.querySelector(".steps .current")?.classList.add("matched");
     offer("next", () => byId("onward").requestSubmit());
   } else {
     offer("again", () => watch());
   }
-  byId("once-more").hidden = outcome !== "match";
+  byId("once-more").hidden = !isSuccess;
   byId("stuck").hidden = tries < TRIES_BEFORE_HELP;
-  compare(attempt, voiceOf(message), origin === null ? [] : pictures.map(({ time, jpeg }) => ({ time: time - origin, jpeg })));
+  compare(attempt, origin === null ? [] : pictures.map(({ time, jpeg }) => ({ time: time - origin, jpeg })));
 }
 
-/** The verdict is on the page already. The stars and the replay wait for the voice's result. */
-async function compare(attempt, comingVoice, taken) {
+/** The verdict is on the page already. The hint, the stars and the replay follow it. */
+async function compare(attempt, taken) {
   const [result, request] = [byId("result"), new AbortController()];
   leaveState = () => {
     request.abort();
     result.replaceChildren();
   };
-  const voice = await comingVoice;
-  if (request.signal.aborted) return;
-  showVoice(voice);
-  if (voice === "silent") {
-    offer("again", () => watch());
-    byId("once-more").hidden = true;
-  }
   const html = await fetch(page.dataset.result.replace(page.dataset.word, attempt), { signal: request.signal })
     .then((response) => (response.ok && !response.redirected ? response.text() : null))
     .catch(() => null);

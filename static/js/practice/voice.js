@@ -5,12 +5,9 @@ import { Meter } from "../voice/meter.js";
 import { Microphone, toBytes } from "../voice/microphone.js";
 import { byId } from "./screen.js";
 
-const PATIENCE_MS = 10_000; // for the voice's result, before the replay is shown without it
-
 const meter = byId("meter") && new Meter(byId("meter"));
 const microphone = meter && new Microphone({ sound, lost });
 let onSound = null;
-let awaited = null;
 
 function sound(start, samples) {
   byId("no-microphone").hidden = true;
@@ -32,19 +29,6 @@ export function startMicrophone() {
 export function listen(callback) {
   onSound = callback;
   return () => (onSound = null);
-}
-
-/** Resolves to the result that follows a verdict, or to null if it does not come. */
-export function voiceOf({ attempt, listening, voice }) {
-  if (!listening) return Promise.resolve(voice);
-  return new Promise((resolve) => {
-    awaited = { attempt, resolve };
-    setTimeout(resolve, PATIENCE_MS, null);
-  });
-}
-
-export function receiveVoice({ attempt, voice }) {
-  if (attempt === awaited?.attempt) awaited.resolve(voice);
 }
 
 /** One of the results, or none. */

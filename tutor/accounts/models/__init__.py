@@ -1,7 +1,17 @@
 from tutor.accounts.models.classes import Class
 from tutor.accounts.models.consent import Consent
+from tutor.accounts.models.counts import Counts
 from tutor.accounts.models.failures import SignInFailure
 from tutor.accounts.models.links import Invitation, SignInCard
 from tutor.accounts.models.users import Role, User
 
-__all__ = ["Class", "Consent", "Invitation", "Role", "SignInCard", "SignInFailure", "User"]
+__all__ = [
+    "Class",
+    "Consent",
+    "Counts",
+    "Invitation",
+    "Role",
+    "SignInCard",
+    "SignInFailure",
+    "User",
+]

@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from tutor.accounts.models.counts import Counts
 from tutor.accounts.models.users import User
 
 
@@ -24,7 +25,7 @@ class Class(models.Model):
     instructors = models.ManyToManyField(User, related_name="taught_classes")
     learners = models.ManyToManyField(User, related_name="classes", blank=True)
     keeps_video = models.BooleanField(_("keep videos of attempts"), default=True)
-    uses_microphone = models.BooleanField(_("use the microphone"), default=False)
+    counts = models.CharField(max_length=8, choices=Counts, default=Counts.LIPS)
     term_ends_on = models.DateField(_("end of term"), null=True, blank=True)
     is_sample = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
@@ -38,3 +39,7 @@ class Class(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def uses_microphone(self) -> bool:
+        return self.counts != Counts.LIPS

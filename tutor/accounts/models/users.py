@@ -8,6 +8,8 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from tutor.accounts.models.counts import Counts
+
 
 class Role(models.TextChoices):
     INSTRUCTOR = "instructor", _("Instructor")
@@ -54,8 +56,8 @@ class User(AbstractBaseUser):
         "self", symmetrical=False, related_name="reviewed_learners", blank=True
     )
     keeps_video = models.BooleanField(_("keep videos of attempts"), default=True)
-    # For a lone learner. Other learners follow their class.
-    uses_microphone = models.BooleanField(_("use the microphone"), default=False)
+    # Empty for one who follows their classes. `keeping.allowed` has what holds for them now.
+    counts = models.CharField(max_length=8, choices=Counts, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     archived_at = models.DateTimeField(null=True, blank=True)
 

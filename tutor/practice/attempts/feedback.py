@@ -10,12 +10,16 @@ from django.utils.translation import gettext_lazy as _
 from tutor.accounts.models import User
 from tutor.analysis import phonetics
 from tutor.curriculum.models import Word
-from tutor.practice.models import Attempt, Hint, Outcome
+from tutor.practice.models import Attempt, Hint, Outcome, Result
 
 VERDICTS = {
-    Outcome.MATCH: _("Your lips matched!"),
-    Outcome.NO_MATCH: _("Not yet. Look, then try again."),
-    Outcome.UNSURE: _("Not sure. Try once more."),
+    Result.MATCH: _("Your lips matched!"),
+    Result.HALF_WAY: _("Your lips matched. Now work on the sound."),
+    Result.NO_VOICE: _("Your lips matched. Now add your voice."),
+    Result.NO_MATCH: _("Not yet. Look, then try again."),
+    Result.LIPS_ONLY: _("Your lips matched. I could not check the sound."),
+    Result.SOMEONE_ELSE: _("Not sure. Was that you? Try once more."),
+    Result.UNSURE: _("Not sure. Try once more."),
 }
 HINTS = {
     "close_lips": _("Close your lips"),

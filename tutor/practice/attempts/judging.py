@@ -10,9 +10,9 @@ from asgiref.sync import async_to_sync
 from channels.db import database_sync_to_async as in_database
 
 from tutor.analysis import Judged, Unusable
-from tutor.analysis.results import Phase
+from tutor.analysis.results import Listened, Phase
 from tutor.practice import tasks
-from tutor.practice.attempts import briefings, log, voices
+from tutor.practice.attempts import briefings, log
 from tutor.practice.attempts.submissions import Submission
 from tutor.practice.attempts.takes import Judgeable, Whole
 from tutor.practice.models import Attempt
@@ -26,22 +26,16 @@ class Logged:
 
     attempt: Attempt
     origin: float | None = None  # the capture time at which a live take's track starts
-    is_listening: bool = False  # whether `VoiceChecked` follows
 
 
-@dataclass(frozen=True)
-class VoiceChecked:
-    attempt: Attempt
-
-
-News = Phase | Logged | VoiceChecked
+News = Phase | Logged
 
 
 async def judge_and_log(submission: Submission, take: Judgeable) -> AsyncGenerator[News, None]:
     """Judge, store and log a take, and yield what its sender should be told along the way.
 
     The video is stored while the judge works, and before the row that names it, so that a kill
-    cannot part an attempt from its video. The voice and the replay wait until the verdict is out.
+    cannot part an attempt from its video. The replay waits until the verdict is out.
     """
     briefing = await in_database(briefings.gather)(submission.learner, submission.word)
     storing: asyncio.Task[str] | None = None
@@ -64,12 +58,9 @@ async def judge_and_log(submission: Submission, take: Judgeable) -> AsyncGenerat
         raise
 
     video = await storing if storing else ""
-    attempt, is_new = await in_database(log.record_verdict)(submission, briefing, judged, video)
-    is_listening = is_new and take.keeps_sound
-    yield Logged(attempt, take.origin, is_listening)
-    if is_listening:
-        await _check_voice(attempt, take, judged)
-        yield VoiceChecked(attempt)
+    listened = await _listen(submission, take, judged) if take.keeps_sound else None
+    attempt = await in_database(log.record_verdict)(submission, briefing, judged, listened, video)
+    yield Logged(attempt, take.origin)
     await _queue_replay(attempt)
 
 
@@ -101,15 +92,14 @@ async def _discard(storing: asyncio.Task[str] | None) -> None:
             await asyncio.to_thread(log.discard_video, await storing)
 
 
-async def _check_voice(attempt: Attempt, take: Judgeable, judged: Judged) -> None:
+async def _listen(submission: Submission, take: Judgeable, judged: Judged) -> Listened | None:
     try:
-        if listened := await take.listen(judged):
-            await in_database(voices.record)(attempt, listened)
-    except Exception:  # the verdict stands, and the replay is still to be made
-        logger.exception("Attempt %s is logged, but its voice could not be checked", attempt.pk)
+        return await take.listen(judged)
+    except Exception:  # the lips' verdict stands
+        logger.exception("The sound of take %s could not be checked", submission.key)
+        return None
 
 
 async def _queue_replay(attempt: Attempt) -> None:
-    """This follows the voice's check, which decides whether the replay keeps the sound."""
     if attempt.upload:
         await in_database(tasks.make_replay)(attempt.pk)

@@ -12,9 +12,10 @@ from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
 
 from tutor.analysis import Briefing, Judged
+from tutor.analysis.results import Listened
 from tutor.media import files, space
 from tutor.practice.attempts.submissions import Submission
-from tutor.practice.models import Attempt, AttemptTrack, Hint, Outcome
+from tutor.practice.models import Attempt, AttemptTrack, Hint, Outcome, Voice
 from tutor.practice.schedule import scheduling
 
 
@@ -24,9 +25,13 @@ def find(submission: Submission) -> Attempt | None:
 
 
 def record_verdict(
-    submission: Submission, briefing: Briefing, judged: Judged, video: str
-) -> tuple[Attempt, bool]:
-    """The attempt, and whether it is new. `video` is from `store_video`, or is empty."""
+    submission: Submission,
+    briefing: Briefing,
+    judged: Judged,
+    listened: Listened | None,
+    video: str,
+) -> Attempt:
+    """`video` is from `store_video`, or is empty."""
     expiry = submission.created_at + timedelta(days=settings.VIDEO_RETENTION_DAYS)
     try:
         with transaction.atomic():
@@ -36,6 +41,7 @@ def record_verdict(
                 outcome=judged.outcome,
                 probability=judged.probability,
                 flaw=judged.flaw,
+                voice=listened.finding if listened else Voice.NOT_CHECKED,
                 duration=judged.duration,
                 model_version=judged.model_version,
                 upload=video,
@@ -43,14 +49,14 @@ def record_verdict(
                 video_expires_at=expiry if video else None,
             )
             if is_new:
-                _add_details(attempt, judged)
+                _add_details(attempt, judged, listened)
                 scheduling.refresh(submission.learner, submission.word)
     except IntegrityError:  # the learner has just been erased
         discard_video(video)
         raise
     if not is_new:
         discard_video(video)
-    return attempt, is_new
+    return attempt
 
 
 def record_problem(submission: Submission, briefing: Briefing, problem: str) -> Attempt:
@@ -84,6 +90,7 @@ def _get_or_create(
             "word": submission.word,
             "reference": submission.reference,
             "run": submission.run,
+            "counts": submission.allowed.counts,
             "is_trial": submission.is_trial,
             "created_at": submission.created_at,
             "approved_take_count": len(briefing.approved.get(briefing.word, [])),
@@ -92,9 +99,13 @@ def _get_or_create(
     )
 
 
-def _add_details(attempt: Attempt, judged: Judged) -> None:
+def _add_details(attempt: Attempt, judged: Judged, listened: Listened | None) -> None:
     AttemptTrack.objects.create(
-        attempt=attempt, data=judged.track, start=judged.start, end=judged.end
+        attempt=attempt,
+        data=judged.track,
+        start=judged.start,
+        end=judged.end,
+        voice=listened.curves if listened else None,
     )
     Hint.objects.bulk_create(
         Hint(attempt=attempt, rank=rank, **asdict(hint)) for rank, hint in enumerate(judged.hints)

@@ -1,18 +1,15 @@
-"""The voice: an attempt's second result, which never changes its verdict.
+"""The voice: whether it was on, and pictures of its strength and height.
 
 See docs/contributor/voice.md.
 """
 
 from typing import Any
 
-from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from tutor.analysis import api
-from tutor.analysis.results import Listened
 from tutor.curriculum.models import Reference
-from tutor.practice.models import Attempt, AttemptTrack, Voice
-from tutor.practice.schedule import scheduling
+from tutor.practice.models import AttemptTrack, Voice
 
 RANGE_RECORDINGS = 10  # a speaker's range of pitch is taken from this many, their latest; a guess
 
@@ -21,17 +18,9 @@ SENTENCES = {
     Voice.SILENT: _("Your lips moved, but no voice came."),
     Voice.MUTED: _("The microphone is muted. Voice not checked."),
     Voice.TOO_NOISY: _("The room is too noisy. Not sure about your voice."),
+    Voice.OUT_OF_STEP: _("I heard a voice, but it may not be yours."),
     Voice.NOT_CHECKED: _("Voice not checked."),
 }
-
-
-@transaction.atomic
-def record(attempt: Attempt, listened: Listened) -> None:
-    attempt.voice = listened.finding
-    Attempt.objects.filter(pk=attempt.pk).update(voice=listened.finding)
-    AttemptTrack.objects.filter(attempt=attempt).update(voice=listened.curves)
-    if listened.finding == Voice.SILENT:
-        scheduling.refresh(attempt.learner, attempt.word)
 
 
 def attempt_picture(track: AttemptTrack, start: float, end: float) -> dict[str, Any] | None:

@@ -9,7 +9,7 @@ from typing import Any
 from uuid import UUID
 
 from tutor.analysis.results import Phase
-from tutor.practice.attempts.judging import Logged, News, VoiceChecked
+from tutor.practice.attempts.judging import Logged, News
 from tutor.practice.attempts.refusals import Refusal
 
 HEADER = struct.Struct(">Bd")  # a binary message's kind, and its capture time in seconds
@@ -83,14 +83,13 @@ def news(key: UUID, item: News) -> str:
                 "type": "verdict",
                 "key": str(key),
                 "attempt": str(attempt.pk),
+                "result": attempt.result,
                 "outcome": attempt.outcome,
+                "sound": attempt.sound,
                 "problem": attempt.problem,
                 "origin": item.origin,
-                "listening": item.is_listening,
                 "voice": attempt.voice,
             }
-        case VoiceChecked(attempt):
-            fields = {"type": "voice", "attempt": str(attempt.pk), "voice": attempt.voice}
     return json.dumps(fields)
 
 

@@ -1,17 +1,24 @@
-from tutor.practice.models.attempts import Attempt, AttemptTrack, Outcome, Voice
+from tutor.practice.models.attempts import Attempt, AttemptTrack
 from tutor.practice.models.hints import Hint
+from tutor.practice.models.results import COUNTED_AS, Outcome, Result, Sound, SoundFlaw, Voice
 from tutor.practice.models.rulings import ApprovedTake, Ruling
 from tutor.practice.models.runs import Run
 from tutor.practice.models.schedules import Schedule
+from tutor.practice.models.sounds import AttemptSound
 
 __all__ = [
+    "COUNTED_AS",
     "ApprovedTake",
     "Attempt",
+    "AttemptSound",
     "AttemptTrack",
     "Hint",
     "Outcome",
+    "Result",
     "Ruling",
     "Run",
     "Schedule",
+    "Sound",
+    "SoundFlaw",
     "Voice",
 ]

@@ -1,31 +1,24 @@
 import uuid
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
 
-from tutor.accounts.models import User
+from tutor.accounts.models import Counts, User
 from tutor.analysis import Clip, problems
 from tutor.curriculum.models import Reference, Word
 from tutor.media.files import random_name
+from tutor.practice.models.results import (
+    COUNTED_AS,
+    Outcome,
+    Result,
+    Sound,
+    SoundFlaw,
+    Voice,
+    combine,
+)
 from tutor.practice.models.runs import Run
-
-
-class Outcome(models.TextChoices):
-    MATCH = "match", _("Lips matched")
-    NO_MATCH = "no_match", _("Not yet")
-    UNSURE = "unsure", _("Not sure")
-    UNUSABLE = "unusable", _("Could not check")
-
-
-class Voice(models.TextChoices):
-    NOT_CHECKED = "not_checked", _("Voice not checked")
-    HEARD = "heard", _("Voice on")
-    SILENT = "silent", _("No voice")
-    MUTED = "muted", _("Microphone muted")
-    TOO_NOISY = "too_noisy", _("Too noisy to tell")
 
 
 class AttemptQuerySet(models.QuerySet["Attempt"]):
@@ -43,8 +36,9 @@ class AttemptQuerySet(models.QuerySet["Attempt"]):
         return self.exclude(outcome=Outcome.UNUSABLE)
 
     def decided(self) -> Self:
-        """What a match rate is taken over. Unsure and unusable attempts are not failures."""
-        return self.counted().filter(outcome__in=[Outcome.MATCH, Outcome.NO_MATCH])
+        """What a match rate is taken over: the successes and the misses."""
+        decided = COUNTED_AS[Outcome.MATCH] + COUNTED_AS[Outcome.NO_MATCH]
+        return self.counted().filter(result__in=decided)
 
 
 class Attempt(models.Model):
@@ -64,12 +58,21 @@ class Attempt(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     duration = models.FloatField(default=0)
 
+    # What counted at the time, and what the verdicts below then came to. `save` works it out.
+    counts = models.CharField(max_length=8, choices=Counts, default=Counts.LIPS)
+    result = models.CharField(max_length=12, choices=Result)
+
+    # The lips' verdict.
     outcome = models.CharField(max_length=8, choices=Outcome)
     probability = models.FloatField(null=True, blank=True)
     problem = models.CharField(max_length=32, blank=True)
     # What was poor about the video, where that made the verdict unsure.
     flaw = models.CharField(max_length=32, blank=True)
     voice = models.CharField(max_length=12, choices=Voice, default=Voice.NOT_CHECKED)
+    # The sound's verdict. Its single sounds are in `sounds`.
+    sound = models.CharField(max_length=12, choices=Sound, default=Sound.NOT_CHECKED)
+    sound_probability = models.FloatField(null=True, blank=True)
+    sound_flaw = models.CharField(max_length=16, choices=SoundFlaw, blank=True)
     model_version = models.CharField(max_length=64, blank=True)
     # How many of the learner's approved takes of this word the judge had.
     approved_take_count = models.PositiveSmallIntegerField(default=0)
@@ -91,7 +94,10 @@ class Attempt(models.Model):
             # Holds all that a dashboard counts, so that it need not read the rows themselves.
             models.Index(
                 name="attempt_for_reports",
-                fields=["learner", "created_at", "word", "outcome", "voice", "is_trial", "id"],
+                fields=[
+                    *("learner", "created_at", "word"),
+                    *("result", "outcome", "voice", "sound", "is_trial", "id"),
+                ],
             ),
             models.Index(name="attempt_by_learner_word", fields=["learner", "word", "created_at"]),
             models.Index(
@@ -107,6 +113,7 @@ class Attempt(models.Model):
         ]
         constraints = [
             models.UniqueConstraint(name="take_is_logged_once", fields=["learner", "key"]),
+            models.CheckConstraint(name="attempt_has_a_result", condition=~Q(result="")),
             models.CheckConstraint(
                 name="attempt_has_a_verdict_or_a_problem",
                 condition=Q(
@@ -119,7 +126,21 @@ class Attempt(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.word}: {self.get_outcome_display()}"
+        return f"{self.word}: {self.get_result_display()}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.result = self.result or combine(
+            self.counts,
+            lips=self.outcome,
+            voice=self.voice,
+            sound=self.sound,
+            sound_flaw=self.sound_flaw,
+        )
+        super().save(*args, **kwargs)
+
+    @property
+    def counts_as(self) -> Outcome:
+        return Result(self.result).counts_as
 
     @property
     def has_sound(self) -> bool:

@@ -8,7 +8,7 @@ from django.db.models import Exists, Max, OuterRef, Q
 from django.utils import timezone
 
 from tutor.accounts.models import User
-from tutor.practice.models import Attempt, Outcome, Ruling
+from tutor.practice.models import COUNTED_AS, Attempt, Outcome, Ruling
 
 # Both are guesses at what an instructor has time for.
 MOST_WAITING = 20
@@ -41,7 +41,7 @@ def waiting(learners: Iterable[User]) -> list[Attempt]:
     settled = {(learner, word): max(time, since) for learner, word, time in latest_ruled}
     settled |= {(attempt.learner_id, attempt.word_id): now for attempt in sent}
 
-    unsure = attempts.filter(recent, outcome=Outcome.UNSURE).order_by("-created_at")
+    unsure = attempts.filter(recent, result__in=COUNTED_AS[Outcome.UNSURE]).order_by("-created_at")
     chosen: list[UUID] = []
     rows = unsure.values_list("pk", "learner", "word", "created_at")
     for pk, learner, word, time in rows.iterator(chunk_size=5 * MOST_WAITING):

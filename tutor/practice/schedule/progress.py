@@ -11,7 +11,7 @@ from django.utils import formats, timezone
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Word
-from tutor.practice.models import Attempt, Outcome, Ruling, Schedule, Voice
+from tutor.practice.models import Attempt, Result, Ruling, Schedule, Voice
 from tutor.practice.schedule import scheduling
 
 
@@ -50,7 +50,8 @@ def practised_words(learner: User) -> list[Starred]:
 
 def _voices_behind(learner: User, stars: dict[UUID, int]) -> dict[UUID, Voice]:
     """For each word with a star or a match: whether a voice was heard for all of its stars."""
-    matches = Attempt.objects.counted().filter(learner=learner, outcome=Outcome.MATCH)
+    results = [Result.MATCH, Result.NO_VOICE]
+    matches = Attempt.objects.counted().filter(learner=learner, result__in=results)
     days: defaultdict[UUID, defaultdict[str, set[date]]] = defaultdict(lambda: defaultdict(set))
     for word, found, time in matches.values_list("word", "voice", "created_at"):
         days[word][found].add(timezone.localdate(time))

@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Assignment, Word
-from tutor.practice.models import Outcome, Run, Schedule
-from tutor.practice.schedule.scheduling import last_day, midnight
+from tutor.practice.models import Run, Schedule
+from tutor.practice.schedule.scheduling import Grade, grade_of, last_day, midnight, with_decisions
 
 WORDS_A_RUN = 6  # a guess at what a child will finish
 NEW_AT_LEAST = 2  # a guess, so that a pile of reviews never hides this week's lesson
@@ -88,7 +88,9 @@ def words_of(run: Run) -> list[Word]:
 
 
 def matched_in(run: Run) -> set[UUID]:
-    return set(run.attempts.filter(outcome=Outcome.MATCH).values_list("word", flat=True))
+    """The words with a success, by the same rule as the stars."""
+    log = with_decisions(run.attempts.all()).values_list("word", "result", "decision")
+    return {word for word, *facts in log if grade_of(*facts) is Grade.SUCCESS}
 
 
 def next_step(run: Run) -> int:

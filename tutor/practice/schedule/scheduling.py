@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from enum import Enum, auto
 from itertools import groupby
+from typing import Any
 
 import fsrs
 from django.db import transaction
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Word
-from tutor.practice.models import Attempt, Outcome, Ruling, Schedule, Voice
+from tutor.practice.models import Attempt, Outcome, Result, Ruling, Schedule
 
 MASTERY_DAYS = 3  # with a success, after which a word is learned; a guess
 BATCH = 200  # schedules rebuilt before other jobs get a turn; a guess
@@ -25,17 +26,18 @@ _SCHEDULER = fsrs.Scheduler(
 )
 
 
-class Result(Enum):
+class Grade(Enum):
     SUCCESS = auto()
-    PARTLY = auto()
+    PARTLY = auto()  # no star, but the word comes back later than after a miss
     MISS = auto()
 
 
-_RULED: dict[str, Result] = {
-    Ruling.Decision.RIGHT: Result.SUCCESS,
-    Ruling.Decision.CLOSER: Result.PARTLY,
-    Ruling.Decision.SOUND_WRONG: Result.PARTLY,
-    Ruling.Decision.NOT_YET: Result.MISS,
+_COUNTED = {Outcome.MATCH: Grade.SUCCESS, Outcome.NO_MATCH: Grade.MISS}
+_RULED: dict[str, Grade] = {
+    Ruling.Decision.RIGHT: Grade.SUCCESS,
+    Ruling.Decision.CLOSER: Grade.PARTLY,
+    Ruling.Decision.SOUND_WRONG: Grade.PARTLY,
+    Ruling.Decision.NOT_YET: Grade.MISS,
 }
 
 
@@ -50,34 +52,40 @@ def midnight(day: date) -> datetime:
     return timezone.make_aware(datetime.combine(day, time.min))
 
 
-def result_of(outcome: str, voice: str, decision: str | None) -> Result | None:
-    """What an attempt counts as. A ruling outranks the verdict. None means it is not counted."""
+def grade_of(result: str, decision: str | None) -> Grade | None:
+    """A ruling outranks the result. None means that the attempt counts as nothing."""
     if decision:
         return _RULED[decision]
-    if outcome == Outcome.MATCH:
-        return Result.PARTLY if voice == Voice.SILENT else Result.SUCCESS
-    return Result.MISS if outcome == Outcome.NO_MATCH else None
+    if result == Result.NO_VOICE:
+        return Grade.PARTLY
+    return _COUNTED.get(Result(result).counts_as)
 
 
-def replay(results: Iterable[tuple[datetime, Result]]) -> Standing | None:
-    """A word's standing after `results`, which are oldest first. None if there are none."""
+def with_decisions(attempts: QuerySet[Attempt]) -> QuerySet[Any]:
+    """Each attempt gains `decision`: that of its standing ruling, or None."""
+    rulings = Ruling.objects.standing().filter(attempt=OuterRef("pk"))
+    return attempts.annotate(decision=Subquery(rulings.values("decision")))
+
+
+def replay(grades: Iterable[tuple[datetime, Grade]]) -> Standing | None:
+    """A word's standing after `grades`, which are oldest first. None if there are none."""
     card, success_days, mastered_at = fsrs.Card(card_id=0), 0, None
-    for today, entries in groupby(results, key=lambda entry: timezone.localdate(entry[0])):
+    for today, entries in groupby(grades, key=lambda entry: timezone.localdate(entry[0])):
         day = list(entries)
-        rating = _rating([result for _, result in day])
+        rating = _rating([grade for _, grade in day])
         # FSRS counts whole periods of 24 hours, so it is given each date at the same hour.
         card, _ = _SCHEDULER.review_card(card, rating, datetime.combine(today, time.min, UTC))
-        if succeeded := [moment for moment, result in day if result is Result.SUCCESS]:
+        if succeeded := [moment for moment, grade in day if grade is Grade.SUCCESS]:
             success_days += 1
             if success_days == MASTERY_DAYS:
                 mastered_at = succeeded[0]
     return Standing(card, success_days, mastered_at) if card.last_review else None
 
 
-def _rating(day: list[Result]) -> fsrs.Rating:
-    if day[0] is Result.SUCCESS:
+def _rating(day: list[Grade]) -> fsrs.Rating:
+    if day[0] is Grade.SUCCESS:
         return fsrs.Rating.Good
-    return fsrs.Rating.Again if set(day) == {Result.MISS} else fsrs.Rating.Hard
+    return fsrs.Rating.Again if set(day) == {Grade.MISS} else fsrs.Rating.Hard
 
 
 @transaction.atomic
@@ -85,15 +93,13 @@ def refresh(learner: User, word: Word) -> Schedule | None:
     """Rebuild one schedule. Call it after any change to an attempt or a ruling."""
     # One at a time, or a ruling and an attempt that overlap would each miss the other.
     User.objects.select_for_update(no_key=True).only("pk").get(pk=learner.pk)
-    rulings = Ruling.objects.standing().filter(attempt=OuterRef("pk"))
+    attempts = Attempt.objects.counted().filter(learner=learner, word=word)
     log = (
-        Attempt.objects.counted()
-        .filter(learner=learner, word=word)
-        .annotate(decision=Subquery(rulings.values("decision")))
+        with_decisions(attempts)
         .order_by("created_at")
-        .values_list("created_at", "outcome", "voice", "decision")
+        .values_list("created_at", "result", "decision")
     )
-    standing = replay((moment, result) for moment, *facts in log if (result := result_of(*facts)))
+    standing = replay((moment, grade) for moment, *facts in log if (grade := grade_of(*facts)))
     if standing is None:
         Schedule.objects.filter(learner=learner, word=word).delete()
         return None

@@ -16,7 +16,7 @@ from tutor.accounts.pages import form_page
 def choose(request: SignedInRequest) -> HttpResponse:
     form = MicrophoneForm(request.POST or None, instance=request.user)
     if form.is_valid():
-        form.save(commit=False).save(update_fields=["uses_microphone"])
+        form.save(commit=False).save(update_fields=["counts"])
         messages.success(request, _("Your choice is saved."))
         return redirect("practice:words")
     back = reverse("practice:words")
