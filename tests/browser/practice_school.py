@@ -143,6 +143,27 @@ def use_microphone(learner, video):
     return client.session.session_key
 
 
+def review_together(learner):
+    """Sessions of two instructors of the learner, whose attempts may now be pinned."""
+    from datetime import date, timedelta
+
+    from django.test import Client
+
+    from tutor.accounts.models import Consent, Role, User
+
+    learner = User.objects.get(pk=learner)
+    omar, _ = User.objects.get_or_create(name="Omar", username="omar", role=Role.INSTRUCTOR)
+    learner.classes.get().instructors.add(omar)
+    term = {"purpose": Consent.Purpose.KEEP_FOR_TERM, "ends_on": date.today() + timedelta(days=60)}
+    Consent.objects.create(learner=learner, **term)
+    sessions = []
+    for instructor in (User.objects.get(username="tess"), omar):
+        client = Client()
+        client.force_login(instructor)
+        sessions.append(client.session.session_key)
+    return sessions
+
+
 def make_alike(text, other):
     from tutor.curriculum.models import Word
 

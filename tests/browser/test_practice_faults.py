@@ -8,6 +8,7 @@ from tests import faces
 from tests.browser import practising, scenes, steps
 from tests.browser.scenes import Scene
 
+PING = '{"type":"ping"}'
 FAILING_CAMERA = """
 navigator.mediaDevices.getUserMedia = async () => {
   throw new DOMException("", window.cameraFault ?? "NotAllowedError");
@@ -54,6 +55,7 @@ class Network:
         self.cut_at_picture = None
         self.lose_a_verdict = False
         self.held = None
+        self.is_silent = False
         self.keys = []
         page.route_web_socket("**/ws/practice/", self.connect)
 
@@ -64,6 +66,8 @@ class Network:
             browser.close()
             server.close()
 
+        self.cut = cut
+
         def up(message):
             if isinstance(message, str) and "begin" in message:
                 self.keys.append(json.loads(message)["key"])
@@ -72,7 +76,9 @@ class Network:
                 if not self.cut_at_picture:
                     self.cut_at_picture = None
                     return cut()
-            if self.held is not None and message[:1] != b"\1":
+            if self.is_silent:
+                return None
+            if self.held is not None and message[:1] != b"\1" and message != PING:
                 return self.held.append(message)
             server.send(message)
 
@@ -114,3 +120,37 @@ def test_a_broken_or_slow_network_loses_no_take_and_counts_none_twice(practice_s
     network.release()
     assert practising.outcome(page) == "match"
     assert practice_server.outcomes(learner) == ["match", "match"]
+
+
+def test_a_silent_cut_is_shown_ends_the_take_and_guards_it(practice_server, open_page):
+    page = open_page(scene=Scene(faces.talking("a")))
+    network = Network(page)
+    learner = practice_server.sign_in(page)
+    practising.open_word(page, "mama")
+    practising.wait_until_framed(page)
+    address, status = page.url, page.get_by_role("status")
+
+    network.is_silent = True
+    steps.press(page, "My turn")
+    expect(status).to_have_text("No connection. Say it, then press Done.")
+    expect(status).to_contain_text("Your try is not sent yet")
+    for name, role in [("Skip this word", "button"), ("All words", "link")]:
+        page.get_by_role(role, name=name).click()
+        expect(page.get_by_role("dialog")).to_contain_text("If you leave now, it is lost")
+        practising.assert_fits_everyone(page)
+        steps.press(page, "Stay here")
+    assert page.url == address
+
+    network.is_silent = False
+    network.cut()
+    assert practising.outcome(page) == "match"
+    assert practice_server.outcomes(learner) == ["match"]
+
+    steps.press(page, "Try again")
+    practising.wait_until_framed(page)
+    network.is_silent = True
+    steps.press(page, "My turn")
+    expect(status).to_contain_text("No connection")
+    steps.press(page, "Skip this word")
+    steps.press(page, "Leave")
+    expect(page).not_to_have_url(address)

@@ -7,6 +7,8 @@ const HEADER_BYTES = 9;
 const MOST_QUEUED_BYTES = 64 * 1024; // so that what a take no longer needs is never sent
 const RETRY_MS = [300, 1000, 2000, 5000];
 const SILENCE_MS = { live: 30_000, file: 120_000 }; // after which an open socket is taken for dead
+const PING_MS = 1000; // of quiet in a live take, after which the server is asked for a sign of life
+const UNHEARD_MS = 4000; // of quiet, after which the page is told that the network is cut
 
 export function part(kind, time, data) {
   const message = new Uint8Array(HEADER_BYTES + data.length);
@@ -29,6 +31,9 @@ export class Connection {
   #sent = 0;
   #failures = 0;
   #active = 0;
+  #heard = 0;
+  #hasPinged = false;
+  #isQuiet = false;
   #listener;
 
   /** `listener` has framing, phase, verdict, voice and refusal for messages, and online(boolean). */
@@ -40,6 +45,11 @@ export class Connection {
 
   get isOpen() {
     return this.#socket?.readyState === WebSocket.OPEN;
+  }
+
+  /** A cut network leaves a socket open for minutes, so this also listens for silence. */
+  get isOnline() {
+    return this.isOpen && !this.#isQuiet;
   }
 
   get holdsTake() {
@@ -69,7 +79,7 @@ export class Connection {
   resend() {
     Object.assign(this.#take, { refused: false, hasEnough: false });
     this.#sent = 0;
-    this.#active = performance.now();
+    this.#active = this.#heard = performance.now();
     this.#pump();
   }
 
@@ -84,7 +94,27 @@ export class Connection {
       this.#socket.send(take.messages[this.#sent++]);
       this.#active = performance.now();
     }
+    if (take.live) this.#listenForLife();
     if (performance.now() - this.#active > SILENCE_MS[take.live ? "live" : "file"]) this.#reopen();
+  }
+
+  #listenForLife() {
+    const quiet = performance.now() - this.#heard;
+    if (quiet > PING_MS && !this.#hasPinged) {
+      this.#hasPinged = true;
+      this.#heard = performance.now() - PING_MS; // a tab that was asleep gives it time to answer
+      this.#socket.send(JSON.stringify({ type: "ping" }));
+    } else if (quiet > UNHEARD_MS && !this.#isQuiet) {
+      this.#isQuiet = true;
+      this.#listener.online(false);
+    }
+  }
+
+  #hear() {
+    const wasQuiet = this.#isQuiet;
+    this.#heard = performance.now();
+    this.#hasPinged = this.#isQuiet = false;
+    if (wasQuiet) this.#listener.online(true);
   }
 
   #open() {
@@ -92,6 +122,7 @@ export class Connection {
     address.protocol = address.protocol.replace("http", "ws");
     const socket = (this.#socket = new WebSocket(address));
     socket.onopen = () => {
+      this.#hear();
       this.#listener.online(true);
       if (this.#take && !this.#take.refused) this.resend();
     };
@@ -107,6 +138,8 @@ export class Connection {
   }
 
   #receive(message) {
+    this.#hear();
+    if (message.type === "pong") return;
     this.#failures = 0;
     this.#active = performance.now();
     if (message.key && message.key.replaceAll("-", "") !== this.#take?.key) return;

@@ -1,6 +1,7 @@
 // The practice page: watch, your turn, compare.
 
 import { prefersStillness } from "../motion.js";
+import { guard } from "../unsent.js";
 import { Connection, PICTURE, PIECE, SOUND, part } from "./connection.js";
 import { demonstrate } from "./demo.js";
 import { Example } from "./example.js";
@@ -13,6 +14,7 @@ const READY_MS = 700; // of resting lips before the cue; the server takes its no
 const UNANSWERED_MS = 4000; // after which the cue comes without the server's word that the lips rest
 const UNOPENED_MS = 2000; // after which filming starts without the server's word that it has room
 const LONGEST_MS = 21_000; // the server ends every take sooner, when it can be reached
+const OFFLINE_TURN_MS = 6000; // to say the word in, when no server can tell that it has been said
 const VERDICT_MS = 150; // after a take ends, within which a verdict is shown with no flash of "checking"
 const GLANCE_MS = { settled: 2000, unsettled: 700 };
 const PROBLEM_MS = 4000; // for which advice on the camera does not replace a problem
@@ -39,7 +41,9 @@ let tries = 0;
 let pictures = [];
 let readiness = {};
 let isFilming = false;
+let hasSpoken = false;
 let takeTimers = [];
+let offlineTimer = null;
 
 const inState = (...states) => states.includes(page.dataset.state);
 
@@ -133,10 +137,10 @@ function record() {
   say("pending", "ready");
   showCue("ready");
   offer("stop", null);
-  isFilming = false;
+  isFilming = hasSpoken = false;
   begin(true);
   startMicrophone();
-  const timer = setTimeout(film, connection.isOpen ? UNOPENED_MS : 0);
+  const timer = setTimeout(film, connection.isOnline ? UNOPENED_MS : 0);
   leaveState = () => clearTimeout(timer);
 }
 
@@ -158,7 +162,7 @@ function film() {
     pictures.push({ time, jpeg });
     connection.add(part(PICTURE, time, jpeg));
   });
-  readiness = { lips: !connection.isOpen };
+  readiness = { lips: !connection.isOnline };
   takeTimers = [
     setTimeout(noteReady, READY_MS, "pause"),
     setTimeout(noteReady, UNANSWERED_MS, "lips"),
@@ -168,6 +172,8 @@ function film() {
     stopListening();
     stopFilming();
     takeTimers.forEach(clearTimeout);
+    clearTimeout(offlineTimer);
+    offlineTimer = null;
   };
 }
 
@@ -179,9 +185,21 @@ function noteReady(what) {
 
 function yourTurn() {
   showState("turn");
-  say("recording", "turn");
   showCue("turn");
   offer("stop", endTake);
+  timeTurn(connection.isOnline);
+}
+
+/** The server ends a take when the lips rest. While it cannot be reached, a timer does. */
+function timeTurn(isOnline) {
+  if (isOnline) {
+    say("recording", "turn");
+    clearTimeout(offlineTimer);
+    offlineTimer = null;
+  } else {
+    say("recording", "turn_offline");
+    offlineTimer ??= setTimeout(endTake, OFFLINE_TURN_MS);
+  }
 }
 
 function endTake() {
@@ -192,7 +210,7 @@ function endTake() {
 function wait() {
   enter("checking");
   offer("record", null);
-  online(connection.isOpen);
+  online(connection.isOnline);
 }
 
 async function upload(file) {
@@ -207,6 +225,7 @@ async function upload(file) {
 }
 
 function phase(message) {
+  hasSpoken ||= message.phase === "speaking";
   if (message.phase === "queued") queued();
   else if (message.phase === "open") inState("ready") && !isFilming && film();
   else if (message.phase === "ended" && inState("ready", "turn")) takeTimers.push(setTimeout(endTake, VERDICT_MS));
@@ -216,6 +235,8 @@ function phase(message) {
 
 async function online(isOnline) {
   if (!isOnline && inState("ready") && !isFilming) film(); // the take is sent when it is back
+  if (inState("turn")) timeTurn(isOnline);
+  else if (!isOnline && inState("ready")) noteReady("lips");
   if (!inState("checking")) return;
   say("pending", isOnline ? "checking" : "offline");
   if (isOnline) return;
@@ -293,7 +314,7 @@ byId("result").onsubmit = async (event) => {
   event.preventDefault();
   if (!(await sendForReview(event.target))) say("failed", "not_sent");
 };
-addEventListener("beforeunload", (event) => inState("checking", "refused") && event.preventDefault());
+guard(() => inState("checking", "refused") || (inState("turn") && (hasSpoken || !connection.isOnline)), { quiet: true });
 setInterval(glance, 100);
 if (!prefersStillness()) byId("sign")?.play().catch(() => {}); // it has controls of its own
 

@@ -1,30 +1,34 @@
 // Record, rule, record again, without leaving the page or reopening the camera.
 
+import { submitInPlace } from "./forms.js";
+import { keep } from "./kept.js";
 import { Recorder } from "./recorder.js";
 import { send } from "./sending.js";
 
+const UNUSABLE = 422; // the take was logged, and sending it again would change nothing
 const studio = document.getElementById("studio");
 const ruling = document.getElementById("ruling");
 const takeForm = () => document.querySelector("#prompt [name=reference]")?.form;
 
-const recorder = new Recorder(studio.querySelector(".recorder"), async (video) => {
+const recorder = new Recorder(studio.querySelector(".recorder"), (video) => {
   const body = new FormData(takeForm());
   body.set("video", video);
-  recorder.button.disabled = true;
-  recorder.say(recorder.phrases.checking);
-  const reply = await post(takeForm().action, body);
-  recorder.button.disabled = false;
-  if (reply.text === undefined) return recorder.button.focus();
-  studio.hidden = true;
-  ruling.innerHTML = reply.text;
-  ruling.focus({ preventScroll: true });
+  deliver(takeForm().action, body);
 });
 
-async function post(address, body) {
-  const onOffline = () => recorder.say(recorder.phrases.offline);
-  const reply = await send(address, body, { onOffline });
-  recorder.say(reply.text === undefined ? reply.error || recorder.phrases.failed : "");
-  return reply;
+async function deliver(address, body) {
+  recorder.button.disabled = true;
+  recorder.say(recorder.phrases.checking);
+  const { text, error, status } = await send(address, body, { onOffline: (sentence) => recorder.say(sentence) });
+  recorder.button.disabled = false;
+  recorder.say(status === UNUSABLE ? error : "");
+  if (error) {
+    if (status !== UNUSABLE) keep(studio, { error, resend: () => deliver(address, body) });
+    return recorder.button.focus();
+  }
+  studio.hidden = true;
+  ruling.innerHTML = text;
+  ruling.focus({ preventScroll: true });
 }
 
 function backToCamera() {
@@ -35,17 +39,9 @@ function backToCamera() {
 
 ruling.addEventListener("click", (event) => event.target.closest("[data-again]") && backToCamera());
 ruling.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  const body = new FormData(event.target);
-  body.set("decision", event.submitter.value);
-  for (const button of event.target.elements) button.disabled = true;
-  const reply = await post(event.target.action, body);
-  if (reply.text !== undefined) {
-    const page = new DOMParser().parseFromString(reply.text, "text/html");
-    for (const id of ["prompt", "tally"]) {
-      document.getElementById(id).replaceWith(page.getElementById(id));
-    }
-  }
+  const { isSaved, page } = await submitInPlace(event);
+  if (!isSaved) return;
+  for (const id of ["prompt", "tally"]) document.getElementById(id).replaceWith(page.getElementById(id));
   backToCamera();
 });
 

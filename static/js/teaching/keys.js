@@ -12,6 +12,7 @@ if (toggle) {
 document.addEventListener("keydown", (event) => {
   if (!enabled() || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.target.matches("textarea, select, input[type=text]")) return;
+  if (document.querySelector("dialog[open]")) return;
   const key = CSS.escape(event.key.toUpperCase());
   document.querySelector(`button[aria-keyshortcuts="${key}"]`)?.click();
 });

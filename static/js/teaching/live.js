@@ -1,6 +1,8 @@
 // Keeps each [data-live] region up to date for as long as the page holds a [data-pending].
 // Only children that changed on the server are replaced, so focus and playing videos survive.
 
+import { hasUnsent } from "../unsent.js";
+
 const INTERVAL_MS = 1000;
 const regions = [...document.querySelectorAll("[data-live]")];
 const withoutTokens = (element) => element.outerHTML.replace(/middlewaretoken" value="\w+/g, "");
@@ -28,7 +30,7 @@ export async function refresh() {
   const response = await fetch(location.href).catch(() => null);
   const html = response?.ok ? await response.text().catch(() => null) : null;
   if (turn !== latest) return;
-  if (response?.redirected) return location.reload(); // signed out
+  if (response?.redirected) return hasUnsent() ? watch() : location.reload(); // signed out
   if (html) {
     const page = new DOMParser().parseFromString(html, "text/html");
     const focused = document.activeElement?.id;

@@ -1,5 +1,6 @@
 // Steps through a lesson's words. Each recording is sent while the next is made.
 
+import { keep } from "./kept.js";
 import { refresh } from "./live.js";
 import { Recorder } from "./recorder.js";
 import { send } from "./sending.js";
@@ -34,19 +35,22 @@ async function save(row, video, earlier) {
   body.set("video", video);
   const replaces = await earlier;
   if (replaces) body.set("replaces", replaces);
-  const complain = (text) => {
-    byId("problem").hidden = !text;
-    byId("problem").textContent = text;
-  };
-  const onOffline = () => complain(recorder.phrases.offline);
-  const reply = await send(byId("sender").action, body, { onOffline });
-  if (reply.text === undefined) {
-    complain(`${row.dataset.text}: ${reply.error || recorder.phrases.failed}`);
-    return replaces;
+  return (await deliver(body)) ?? replaces;
+}
+
+/** Resolves to the new reference, or to null if the recording had to be kept on the page. */
+async function deliver(body) {
+  const complain = (text) => Object.assign(byId("problem"), { hidden: !text, textContent: text });
+  const { text, error } = await send(byId("sender").action, body, { onOffline: complain });
+  complain("");
+  if (error) {
+    const [word, video] = [body.get("text"), body.get("video")];
+    const name = `${word}.${video.type.includes("mp4") ? "mp4" : "webm"}`;
+    keep(byId("kept"), { error: `${word}: ${error}`, video, name, resend: () => deliver(body) });
+    return null;
   }
-  if (byId("problem").textContent === recorder.phrases.offline) complain("");
   refresh();
-  return JSON.parse(reply.text).reference;
+  return JSON.parse(text).reference;
 }
 
 function start() {

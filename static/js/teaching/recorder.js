@@ -2,6 +2,7 @@
 
 import { openCamera } from "../camera.js";
 import { readPhrases } from "../phrases.js";
+import { guard } from "../unsent.js";
 import { openMicrophone } from "../voice/microphone.js";
 
 const LIMIT_MS = 60_000;
@@ -19,6 +20,7 @@ export class Recorder {
     this.button.onclick = () => (this.#recording ? this.#recording.stop() : this.#start());
     this.voice = root.querySelector("[data-voice]");
     if (this.voice) this.voice.onchange = () => this.#chooseSound();
+    guard(() => this.isRecording, { quiet: true });
   }
 
   get isRecording() {
@@ -62,7 +64,7 @@ export class Recorder {
     recording.onstop = () => {
       clearTimeout(limit);
       this.#show(null);
-      this.onVideo(new File(pieces, "recording"));
+      this.onVideo(new File(pieces, "recording", { type: pieces[0]?.type.split(";")[0] }));
     };
     recording.start();
     this.#show(recording);

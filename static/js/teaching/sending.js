@@ -1,10 +1,16 @@
 // Posts a form until the server answers. Each carries a key, so that a repeat is stored once.
 
+import { readPhrases } from "../phrases.js";
+import { guard } from "../unsent.js";
+
 const RETRY_MS = 2000;
+const SERVER_ERRORS = [500, 502, 503, 504];
+const SERVER_ERROR_TRIES = 3;
 const ASK_FIRST_BYTES = 2 ** 21;
+const phrases = readPhrases(document.getElementById("sending-phrases"));
 let unsent = 0;
 
-window.addEventListener("beforeunload", (event) => unsent && event.preventDefault());
+guard(() => unsent > 0);
 
 /** A version 4 UUID. crypto.randomUUID is missing on plain HTTP, where files can still be sent. */
 function newKey() {
@@ -36,23 +42,42 @@ async function objection(address, body) {
   }
 }
 
-/** Resolves to `{ text }`, or to `{ error }`, which is empty if the server gave no reason. */
-export async function send(address, body, { onProgress, onOffline } = {}) {
-  body.set("key", newKey());
-  unsent += 1;
+/** Signing in again changes the token that this page was given. */
+function renewToken(body) {
+  const token = document.cookie.match(/\bcsrftoken=(\w+)/)?.[1];
+  if (token) body.set("csrfmiddlewaretoken", token);
+}
+
+async function deliver(address, body, { onProgress, onOffline }) {
   const error = await objection(address, body);
-  if (error) {
-    unsent -= 1;
-    return { error };
-  }
-  let reply;
-  while ((reply = await post(address, body, onProgress)).status === 0) {
-    onOffline?.();
+  if (error) return { error };
+  for (let errors = 0; ; ) {
+    renewToken(body);
+    const reply = await post(address, body, onProgress);
+    if (SERVER_ERRORS.includes(reply.status) ? ++errors === SERVER_ERROR_TRIES : reply.status) return read(reply);
+    onOffline?.(phrases.offline);
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
-  unsent -= 1;
-  const signedOut = new URL(reply.responseURL).searchParams.has("next");
-  if (reply.status < 300 && !signedOut) return { text: reply.responseText };
+}
+
+function read(reply) {
+  const { status, responseURL: url, responseText: text } = reply;
+  if (new URL(url).searchParams.has("next")) return { error: phrases.signed_out, status };
+  if (status < 300) return { text, url };
   const explained = reply.getResponseHeader("Content-Type") === "application/json";
-  return { error: explained ? JSON.parse(reply.responseText).error : "" };
+  return { error: (explained && JSON.parse(text).error) || phrases.failed, status };
+}
+
+/**
+ * Resolves to `{ text, url }`, or to `{ error, status }`. The same `body` may be sent again.
+ * `onOffline` is given a sentence to show while it waits.
+ */
+export async function send(address, body, listeners = {}) {
+  if (!body.has("key")) body.set("key", newKey());
+  unsent += 1;
+  try {
+    return await deliver(address, body, listeners);
+  } finally {
+    unsent -= 1;
+  }
 }

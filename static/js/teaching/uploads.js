@@ -23,11 +23,11 @@ function start(form) {
       ? { error: phrases.unreadable }
       : await send(form.action, body, {
           onProgress: (share) => (progress.value = share),
-          onOffline: () => (status.textContent = phrases.offline),
+          onOffline: (sentence) => (status.textContent = sentence),
         });
     if (error === undefined) return refresh();
     const note = Object.assign(document.createElement("li"), { className: "warning" });
-    note.textContent = `${file.name}: ${error || phrases.failed}`;
+    note.textContent = `${file.name}: ${error}`;
     form.querySelector("[data-errors]").append(note);
   }
 

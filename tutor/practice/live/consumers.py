@@ -19,7 +19,7 @@ from tutor.practice.attempts.submissions import Submission
 from tutor.practice.live import protocol
 from tutor.practice.live.incoming import Abandoned, IncomingFile
 from tutor.practice.live.live_take import IncomingPictures
-from tutor.practice.live.protocol import Begin, End, Kind, Part
+from tutor.practice.live.protocol import Begin, End, Kind, Part, Ping
 
 IncomingTake = IncomingPictures | IncomingFile
 
@@ -65,6 +65,8 @@ class PracticeConsumer(AsyncWebsocketConsumer):
                 await self.take.add(message)
             case End() if self.take:
                 self.take.arrival.complete()
+            case Ping():
+                await self.tell(protocol.PONG)
 
     async def glance(self, jpeg: bytes) -> None:
         try:

@@ -13,6 +13,7 @@ from tutor.practice.attempts.judging import Logged, News
 from tutor.practice.attempts.refusals import Refusal
 
 HEADER = struct.Struct(">Bd")  # a binary message's kind, and its capture time in seconds
+PONG = json.dumps({"type": "pong"})
 
 
 class Kind(IntEnum):
@@ -36,6 +37,11 @@ class End:
 
 
 @dataclass(frozen=True)
+class Ping:
+    """The page asks for a sign of life, since a browser shows it none of the socket's own."""
+
+
+@dataclass(frozen=True)
 class Part:
     """A preview picture, a picture or some sound of a live take, or a piece of a file."""
 
@@ -44,7 +50,7 @@ class Part:
     data: bytes
 
 
-def parse(message: str | bytes) -> Begin | End | Part:
+def parse(message: str | bytes) -> Begin | End | Ping | Part:
     try:
         return _part(message) if isinstance(message, bytes) else _command(json.loads(message))
     except (ValueError, RecursionError, struct.error):
@@ -58,13 +64,15 @@ def _part(message: bytes) -> Part:
     return Part(Kind(kind), time, message[HEADER.size :])
 
 
-def _command(fields: object) -> Begin | End:
+def _command(fields: object) -> Begin | End | Ping:
     match fields:
         case {"type": "begin", "key": str(key), "reference": str(reference), **rest}:
             run_id = UUID(str(rest["run"])) if rest.get("run") else None
             return Begin(UUID(key), UUID(reference), run_id, rest.get("live") is True)
         case {"type": "end"}:
             return End()
+        case {"type": "ping"}:
+            return Ping()
     raise ValueError
 
 
