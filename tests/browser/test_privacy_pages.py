@@ -24,6 +24,11 @@ def test_consent_export_erasure_and_an_oversized_file(open_page, tmp_path):
         steps.press(page, "Record consent")
         expect(page.get_by_text("First and pinned attempts stay until")).to_be_visible()
         fits(page)
+        steps.press(page, "Say no… Record the voice")
+        expect(page.get_by_text("Ana will practise without the microphone.")).to_be_visible()
+        fits(page)
+        steps.press(page, "Yes")
+        expect(page.get_by_text("Refused")).to_be_visible()
         with page.expect_download() as download:
             steps.follow(page, "Download everything")
         assert download.value.suggested_filename == "ana.zip"

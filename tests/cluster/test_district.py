@@ -1,6 +1,7 @@
 """Several machines on real PostgreSQL, Redis and S3."""
 
 import json
+import shutil
 import time
 import uuid
 from contextlib import ExitStack
@@ -14,6 +15,7 @@ from websockets.sync.client import connect
 from tests import faces
 from tests.browser import practice_school
 from tests.cluster.processes import printed, run, started
+from tests.security.test_restored_decisions import act, holds
 from tests.services import free_ports, redis_server, s3_client
 from tests.tutor.test_socket import jpeg, part
 from tutor.practice.live.protocol import Kind
@@ -177,3 +179,24 @@ def test_a_service_that_does_not_answer_stops_the_start_with_its_name(tmp_path, 
     ]:
         done = run(tmp_path, "worker", **district | wrong)
         assert done.returncode == 1 and named in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_move_leaves_no_learners_video_behind(tmp_path, district):
+    old = tmp_path / "old"
+    act(old, "found")
+    videos = {f"attempt/{path.name}": path.read_bytes() for path in old.glob("media/attempt/*")}
+    shutil.copytree(old / "media", old / "before-restore" / "2030-01-01-x" / "media")
+    settings = district | {"SECRET_KEY": (old / "secret-key").read_text()}
+    moved = run(tmp_path / "new", "move-from", old, **settings)
+    assert videos and not holds(old, "video of"), moved.stderr
+    for name, content in videos.items():
+        stored = s3_client(settings).get_object(Bucket=settings["S3_BUCKET"], Key=name)
+        assert stored["Body"].read() == content
+
+
+def test_a_move_to_postgresql_alone_keeps_the_videos_where_they_are_in_use(tmp_path, district):
+    act(tmp_path, "found")
+    settings = {name: value for name, value in district.items() if not name.startswith("S3_")}
+    settings["SECRET_KEY"] = (tmp_path / "secret-key").read_text()
+    assert run(tmp_path, "move-from", tmp_path, **settings).returncode == 0
+    assert len(list(tmp_path.glob("media/attempt/*"))) == 7

@@ -73,6 +73,16 @@ def test_videos_from_before_consent_was_needed_stay_and_the_instructor_is_asked(
     assert page not in client.get(reverse("accounts:classes")).text
 
 
+def test_a_parent_who_never_agreed_can_still_say_no(client, robins, learner, filmed):
+    Consent.objects.all().delete(), Class.objects.update(counts="voice")
+    attempt, refuse = filmed(1), reverse("privacy:refuse", args=[learner.pk])
+    client.post(refuse, {"purpose": "microphone"} | YES)
+    assert not allowed(learner).microphone and is_served(client, attempt)
+    assert "1 video will be deleted" in client.post(refuse, {"purpose": "recording"}).text
+    client.post(refuse, {"purpose": "recording"} | YES)
+    assert not allowed(learner).practice and not is_stored(attempt)
+
+
 def test_a_whole_class_tick_never_overrides_a_withdrawal(client, robins, learner):
     withdraw(client, learner, "recording")
     client.post(reverse("privacy:class", args=[robins.pk]), {"learners": [learner.pk]})

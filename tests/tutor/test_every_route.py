@@ -63,7 +63,7 @@ RULES = [
         reports:class reports:class_summary reports:class_log reports:learner reports:attempts
         reports:printable reports:learner_log
         privacy:learner privacy:keep_video privacy:withdraw privacy:export privacy:erase
-        privacy:pin privacy:move privacy:class privacy:class_video""",
+        privacy:pin privacy:move privacy:class privacy:class_video privacy:refuse""",
     ),
 ]
 ALLOWED = {name: people for people, names in RULES for name in names.split()}
@@ -75,7 +75,8 @@ BUTTONS = """accounts:sign_out accounts:archive_class accounts:remove_instructor
     curriculum:retire_word
     curriculum:check_again curriculum:retire_reference curriculum:edit_take curriculum:upload
     practice:run_start practice:send practice:undo practice:retire_take practice:collected
-    privacy:keep_video privacy:withdraw privacy:pin privacy:move privacy:class_video"""
+    privacy:keep_video privacy:withdraw privacy:refuse
+    privacy:pin privacy:move privacy:class_video"""
 MARKUP = "<b>=1+1../x"
 
 

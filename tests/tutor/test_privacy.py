@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 from asgiref.sync import async_to_sync
@@ -19,7 +20,7 @@ from tutor.practice import tasks
 from tutor.practice.attempts import retention
 from tutor.practice.models import Attempt, AttemptTrack
 from tutor.practice.review import rulings
-from tutor.privacy import erasure
+from tutor.privacy import erasure, set_aside
 
 
 def days(count):
@@ -149,6 +150,33 @@ def test_an_export_holds_one_learners_data_and_no_secret(client, instructor, lea
     assert (tables["ruling"][0]["reply"], tables["consent"][0]["given_by"]) == ("Well done", "Mum")
     assert len(tables["attempt"]) == 1 and "mama" in text
     assert learner.password not in text and "Ben" not in text
+
+
+def test_an_export_says_when_it_leaves_out_a_video(client, instructor, learner, make_attempt):
+    make_attempt(upload=ContentFile(b"with location", name="upload"), video_expires_at=days(30))
+    client.force_login(instructor)
+    assert "1 video is still" in client.get(reverse("privacy:learner", args=[learner.pk])).text
+    with zipfile.ZipFile(downloaded(client.get(reverse("privacy:export", args=[learner.pk])))) as z:
+        assert b"still being prepared: 1" in z.read("README.txt")
+
+
+def test_a_stuck_file_is_not_called_erased(
+    client, transactional_db, instructor, learner, filmed, monkeypatch
+):
+    filmed(1)
+    monkeypatch.setattr(default_storage, "delete", Mock(side_effect=PermissionError))
+    client.force_login(instructor)
+    page = client.post(reverse("privacy:erase", args=[learner.pk]), {"name": "Ana"}, follow=True)
+    assert "A file is stuck" in page.text and "Everything" not in page.text
+
+
+def test_what_a_restore_set_aside_goes_when_its_time_is_up(settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    folder = set_aside.new_folder()
+    set_aside.tidy(days(29))
+    assert folder.exists()
+    set_aside.tidy(days(30))
+    assert not folder.exists()
 
 
 def test_erasing_leaves_no_row_and_no_file(client, transactional_db, instructor, learner, history):

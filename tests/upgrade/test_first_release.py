@@ -302,3 +302,18 @@ def test_the_voice_curves_keep_their_numbers_and_their_times():
     voiced = curves.times[curves.voiced]
     assert (voiced[0], voiced[-1]) == pytest.approx((0.9, 1.7), abs=0.06)  # as in voices.mama
     assert voice.find(curves, *faces.SPEECH) == "heard"
+
+
+def test_a_restore_over_the_first_releases_data_keeps_its_later_decisions(released, tmp_path):
+    ana, ben = (only(released["accounts_user"], name=name)["id"] for name in ("Ana", "Ben"))
+    with closing(sqlite3.connect(unpack(tmp_path) / "tutor.sqlite3")) as database, database:
+        database.execute("UPDATE accounts_user SET keeps_video = 0 WHERE id = ?", [ana])
+        revoke = "UPDATE accounts_signincard SET revoked_at = created_at WHERE learner_id = ?"
+        database.execute(revoke, [ben])
+    liptutor(tmp_path, "restore", STORED / "school.backup")
+    now = tables(tmp_path)
+    assert now["accounts_user"].keys() == released["accounts_user"].keys()
+    assert not any(a["video"] for a in now["practice_attempt"].values() if a["learner_id"] == ana)
+    assert all(
+        c["revoked_at"] for c in now["accounts_signincard"].values() if c["learner_id"] == ben
+    )

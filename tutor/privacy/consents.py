@@ -28,3 +28,15 @@ def withdraw(consent: Consent) -> None:
     """Call it through `decisions.make`, which deletes what the consent covered."""
     Consent.objects.filter(pk=consent.pk, withdrawn_at=None).update(withdrawn_at=timezone.now())
     retention.reschedule(consent.learner)
+
+
+def unanswered(learner: User) -> list[Consent.Purpose]:
+    """What goes on, in part, until someone says no: attempts are measured, and so is the voice."""
+    answered = set(learner.consents.values_list("purpose", flat=True))
+    purposes = [Consent.Purpose.RECORDING, Consent.Purpose.MICROPHONE]
+    return [purpose for purpose in purposes if purpose not in answered]
+
+
+def refuse(learner: User, *, purpose: str, by: User) -> None:
+    """A record that no one gave, and that has ended. Call it through `decisions.make`."""
+    learner.consents.create(purpose=purpose, recorded_by=by, withdrawn_at=timezone.now())

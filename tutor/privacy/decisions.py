@@ -7,9 +7,11 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from tutor.accounts import keeping
 from tutor.accounts.models import User
 from tutor.practice import tasks
 from tutor.practice.attempts import retention
+from tutor.privacy import set_aside
 
 MOST_DELETED_AT_ONCE = 200  # a page should not wait for more; a job deletes the rest
 
@@ -41,6 +43,7 @@ def foresee(change: Callable[[], object], learners: list[User]) -> Loss:
 
 def make(change: Callable[[], object], learners: list[User]) -> None:
     """From the moment that it is saved, nothing that it forbids is served."""
+    before = _forbidden(learners)
     with transaction.atomic():
         change()
         retention.follow_consent(_afresh(learners))
@@ -52,6 +55,17 @@ def make(change: Callable[[], object], learners: list[User]) -> None:
     silenced = retention.current().filter(learner__in=learners, keeps_sound=False)
     for attempt_id in silenced.exclude(upload="").values_list("pk", flat=True):
         tasks.make_replay(attempt_id)
+    if _forbidden(learners) - before:
+        set_aside.follow_decisions()
+
+
+def _forbidden(learners: list[User]) -> set[tuple[User, str]]:
+    return {
+        (learner, what)
+        for learner, allowed in keeping.for_each(_afresh(learners)).items()
+        for what, may_stay in [("video", allowed.stored_video), ("sound", allowed.stored_sound)]
+        if not may_stay
+    }
 
 
 def _afresh(learners: list[User]) -> QuerySet[User]:

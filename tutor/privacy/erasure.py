@@ -4,29 +4,41 @@ import logging
 from datetime import datetime, timedelta
 
 from django.conf import settings
+from django.core.files.storage import default_storage
 from django.db import connection, transaction
 
-from tutor.accounts.models import Role, User
+from tutor.accounts.models import Erasure, Role, User
 from tutor.media import files, outages
 from tutor.practice.models import Attempt
-from tutor.privacy import learner_rows
+from tutor.privacy import learner_rows, set_aside
 
 logger = logging.getLogger("tutor.audit")
 
 
-def erase(learner: User) -> None:
-    learner_id = learner.pk
+def erase(learner: User) -> bool:
+    """False if a file could not be deleted yet. The hourly sweep then tries again."""
+    names = erase_here(learner)
+    set_aside.follow_decisions()
+    return not any(map(default_storage.exists, names))
+
+
+def erase_here(learner: User) -> list[str]:
+    """From the database and storage in use. Returns the names of their files."""
+    learner_id, names = learner.pk, []
     with transaction.atomic():
         reviewers = list(learner.reviewers.values_list("pk", flat=True))
         # Reviewers' trials of a lone learner's own words would hold those words in place.
         Attempt.objects.filter(is_trial=True, word__lesson__owner=learner).delete()
         for row in learner_rows.rows(learner):
             for file in learner_rows.files(row):
+                names.append(str(file.name))
                 files.delete_on_commit(file)
+        Erasure.objects.get_or_create(digest=Erasure.digest_of(learner_id))
         learner.delete()
         User.objects.filter(pk__in=reviewers, role=Role.REVIEWER, reviewed_learners=None).delete()
         transaction.on_commit(_drop_old_pages, robust=True)
     logger.info("Erased learner %s", learner_id)
+    return names
 
 
 def erase_long_gone(now: datetime) -> None:
@@ -35,7 +47,7 @@ def erase_long_gone(now: datetime) -> None:
     gone = User.objects.filter(role=Role.LEARNER, created_at__lt=since)
     for learner in gone.exclude(last_login__gte=since).exclude(attempts__created_at__gte=since):
         with outages.carrying_on("Could not erase learner %s", learner.pk):
-            erase(learner)
+            erase_here(learner)
 
 
 def _drop_old_pages() -> None:

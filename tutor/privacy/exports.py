@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Word
+from tutor.practice.attempts import retention
 from tutor.privacy import learner_rows
 
 FORMAT, VERSION = "lip-tutor-learner", 1
@@ -21,7 +22,7 @@ LEFT_OUT = {"password", "token_digest", "upload", "sign_upload"}
 
 
 def write(learner: User, target: IO[bytes]) -> None:
-    tables = defaultdict(list)
+    tables, waiting = defaultdict(list), unprepared_videos(learner)
     with zipfile.ZipFile(target, "w") as archive:
         for row in learner_rows.rows(learner):
             fields = [field for field in row._meta.concrete_fields if field.name not in LEFT_OUT]
@@ -36,14 +37,19 @@ def write(learner: User, target: IO[bytes]) -> None:
         }
         text = json.dumps(described, cls=DjangoJSONEncoder, ensure_ascii=False, indent=1)
         archive.writestr("learner.json", text, zipfile.ZIP_DEFLATED)
-        archive.writestr(
-            "README.txt",
-            _(
-                "This is what Lip Tutor holds about one learner. learner.json lists their account, "
-                "consent, attempts, results and replies, and names each file. The .mp4 files are "
-                "videos. The .npz files are lip tracks: measurements, not video."
-            ),
+        about = _(
+            "This is what Lip Tutor holds about one learner. learner.json lists their account, "
+            "consent, attempts, results and replies, and names each file. The .mp4 files are "
+            "videos. The .npz files are lip tracks: measurements, not video."
         )
+        if waiting:
+            about += "\n\n" + _("Videos left out, as they were still being prepared: %d") % waiting
+        archive.writestr("README.txt", about)
+
+
+def unprepared_videos(learner: User) -> int:
+    """How many an export would leave out, since they still have the camera's metadata."""
+    return retention.current().filter(learner=learner, video="").count()
 
 
 def _value(row: models.Model, field: models.Field, archive: zipfile.ZipFile) -> Any:

@@ -14,6 +14,7 @@ urlpatterns = [
     path(DATA, learners.learner, name="learner"),
     path(DATA + "video/", learners.keep_video, name="keep_video"),
     path(DATA + "consent/<int:consent_id>/withdraw/", learners.withdraw, name="withdraw"),
+    path(DATA + "consent/refuse/", learners.refuse, name="refuse"),
     path(DATA + "export/", learners.export, name="export"),
     path(DATA + "erase/", learners.erase, name="erase"),
     path("attempts/<uuid:attempt_id>/pin/", learners.pin, name="pin"),

@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import sqlite3
-import tempfile
 import zipfile
 import zlib
 from contextlib import closing, suppress
@@ -13,18 +12,22 @@ from pathlib import Path
 
 from django.conf import settings
 from django.core.files.storage import FileSystemStorage, storages
+from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tutor.media import files
-from tutor.upkeep import leftovers, server_locks
+from tutor.privacy import set_aside
+from tutor.upkeep import carrying_over, leftovers, server_locks
 
 FORMAT, VERSION = "lip-tutor-backup", 1
 MANIFEST, DATABASE = "backup.json", "tutor.sqlite3"
 KEYS = ["secret-key", "https/authority.pem"]  # so that printed cards and tablets' trust still hold
-REPLACED = [DATABASE, f"{DATABASE}-wal", f"{DATABASE}-shm", "media", "secret-key", "https"]
+# Lists the backups that this data went on from. The first release had none.
+LINEAGE, RESTORED = "lineage", "restored"
+REPLACED = [DATABASE, f"{DATABASE}-wal", f"{DATABASE}-shm", "media", "secret-key", "https", LINEAGE]
 DATED_NAME = "lip-tutor-%Y-%m-%d-%H%M%S.backup"
 MOST_SNAPSHOTS = 20
 
@@ -44,11 +47,13 @@ def write(target: Path) -> list[str]:
     try:
         draft.unlink(missing_ok=True)
         draft.touch(mode=0o600)
+        Path(settings.DATA_DIR, LINEAGE).touch(mode=0o600)
         with files.scratch_folder() as scratch, draft.open("wb") as stream:
             with zipfile.ZipFile(stream, "w", strict_timestamps=False) as archive:
                 missing = _fill(archive, scratch / DATABASE)
             stream.flush()
             os.fsync(stream.fileno())
+        _add_to_lineage(Path(settings.DATA_DIR), _fingerprint(draft))
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
@@ -63,8 +68,11 @@ def prune(folder: Path) -> None:
             file.unlink()
 
 
-def restore(source: Path) -> Path | None:
-    """Nothing changes until the whole backup has been read. Returns where the old data went."""
+def restore(source: Path) -> tuple[Path | None, list[str]]:
+    """Nothing changes until the backup has been read, and follows the decisions made since.
+
+    Returns where the old data went, and what there is to say of those decisions.
+    """
     _require_default_set_up()
     data = Path(settings.DATA_DIR)
     with server_locks.start_up_lock():
@@ -73,11 +81,58 @@ def restore(source: Path) -> Path | None:
         with files.scratch_folder() as staged:
             _unpack(source, staged)
             connection.close()
+            notes = _carry_over(data, staged, _fingerprint(source))
+            _add_to_lineage(staged, _fingerprint(source), RESTORED)
+            _keep_authority(data, staged)
             aside = _set_aside(data)
             for name in reversed(REPLACED):  # the database last, so that a half-done one is empty
                 if (staged / name).exists():
                     shutil.move(staged / name, data / name)
-    return aside
+    return aside, notes
+
+
+def _carry_over(data: Path, staged: Path, fingerprint: str) -> list[str]:
+    if not (data / DATABASE).exists():
+        return [str(carrying_over.UNKNOWN)]
+    with suppress(Exception):  # whatever is then unreadable is reported
+        call_command("migrate", verbosity=0)  # it may be a release behind
+    connection.close()
+    lineage = (data / LINEAGE).read_text().split() if (data / LINEAGE).exists() else []
+    options = ["--later"] if fingerprint in lineage else []
+    # No list names a backup by the first release. It is this data's, unless this was restored too.
+    if not ((staged / LINEAGE).exists() or RESTORED in lineage or set_aside.folders()):
+        options = ["--later", "--first-release"]
+    done = set_aside.carry_over(staged, *options)
+    if done.returncode:
+        raise BackupError(_("Later decisions could not be carried over:\n%s") % done.stderr)
+    notes = done.stdout.splitlines() or [_("No decision made since the backup needed repeating.")]
+    if not options and carrying_over.UNKNOWN not in notes:
+        notes.append(
+            _(
+                "This backup was not made from the data that it replaces, so only erasures, "
+                "consent and cards were compared."
+            )
+        )
+    return notes
+
+
+def _keep_authority(data: Path, staged: Path) -> None:
+    """Devices trust the one in use, unless this is a new server that has only made its own."""
+    keys = [folder / "secret-key" for folder in (data, staged)]
+    is_same_server = all(map(Path.exists, keys)) and keys[0].read_bytes() == keys[1].read_bytes()
+    if (data / "https").exists() and (is_same_server or not (staged / "https").exists()):
+        shutil.copytree(data / "https", staged / "https", dirs_exist_ok=True)
+
+
+def _fingerprint(backup: Path) -> str:
+    with zipfile.ZipFile(backup) as archive:
+        database = archive.getinfo(DATABASE)
+    return f"{database.CRC:08x}-{database.file_size}"
+
+
+def _add_to_lineage(folder: Path, *entries: str) -> None:
+    with (folder / LINEAGE).open("a") as file:
+        file.writelines(f"{entry}\n" for entry in entries)
 
 
 def _require_default_set_up() -> None:
@@ -104,7 +159,7 @@ def _fill(archive: zipfile.ZipFile, snapshot: Path) -> list[str]:
             break
     else:
         raise BackupError(_("Files are changing faster than they can be copied. Try again."))
-    keys = [name for name in KEYS if (data / name).exists()]
+    keys = [name for name in [*KEYS, LINEAGE] if (data / name).exists()]
     for name in keys:
         archive.write(data / name, name)
     archive.write(snapshot, DATABASE, zipfile.ZIP_DEFLATED, compresslevel=1)
@@ -167,10 +222,7 @@ def _unpack(source: Path, folder: Path) -> None:
 def _set_aside(data: Path) -> Path | None:
     if not any((data / name).exists() for name in (DATABASE, "media", "https")):
         return None
-    (data / leftovers.SET_ASIDE).mkdir(mode=0o700, exist_ok=True)
-    aside = Path(
-        tempfile.mkdtemp(prefix=f"{timezone.now():%Y-%m-%d}-", dir=data / leftovers.SET_ASIDE)
-    )
+    aside = set_aside.new_folder()
     for name in REPLACED:
         if (data / name).exists():
             shutil.move(data / name, aside / name)

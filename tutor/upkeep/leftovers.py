@@ -18,7 +18,6 @@ from tutor.upkeep import server_locks
 
 # Longer than any job, or than the time between storing a file and saving its row.
 GRACE = timedelta(hours=3)
-SET_ASIDE = "before-restore"
 
 
 def file_fields() -> Iterator[tuple[type[models.Model], models.FileField]]:
@@ -37,8 +36,6 @@ def clear_scratch_at_start() -> None:
 
 def sweep(now: datetime) -> None:
     _remove_older(Path(settings.FILE_UPLOAD_TEMP_DIR), now - GRACE)
-    kept_for = timedelta(days=settings.VIDEO_RETENTION_DAYS)
-    _remove_older(Path(settings.DATA_DIR, SET_ASIDE), now - kept_for)
     _delete_unnamed_files(now - GRACE)
 
 

@@ -6,18 +6,20 @@ from itertools import islice
 from pathlib import Path
 
 from django.apps import apps
+from django.conf import settings
 from django.core.files import File
-from django.core.files.storage import default_storage
+from django.core.files.storage import FileSystemStorage, default_storage, storages
 from django.core.management import call_command
 from django.core.management.color import no_style
-from django.db import DEFAULT_DB_ALIAS, connection, connections, models, transaction
+from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
-from django.db.utils import ConnectionHandler
 
 from tutor.accounts.models import User
-from tutor.upkeep import leftovers, server_locks
+from tutor.practice.models import Attempt
+from tutor.privacy import set_aside
+from tutor.upkeep import leftovers, other_database, server_locks
+from tutor.upkeep.other_database import SOURCE
 
-SOURCE = "source"
 ROWS_AN_INSERT = 500
 
 Table = type[models.Model]
@@ -54,17 +56,37 @@ def move(folder: Path) -> tuple[int, int, list[str]]:
     return rows, copied, missing
 
 
+def remove_videos(folder: Path) -> int:
+    """Learners' videos leave the old folder after a move, since nothing would expire them there.
+
+    One that the database names goes only if its copy is the same, byte for byte. Returns how many.
+    """
+    is_local = isinstance(storages["default"], FileSystemStorage)
+    if is_local and (folder / "media").resolve() == Path(settings.MEDIA_ROOT).resolve():
+        return 0  # they are still in use where they are
+    named = {name for pair in Attempt.objects.values_list("upload", "video") for name in pair}
+    videos = [
+        path
+        for data in [folder, *set_aside.folders(folder)]
+        for path in data.glob("media/attempt/*")
+    ]
+    for path in videos:
+        name = f"attempt/{path.name}"
+        if name in named and path == folder / "media" / name and _differs(path, name):
+            raise CannotMove(f"The copy of {name} differs, so videos remain in {folder}.")
+        path.unlink()
+    return len(videos)
+
+
+def _differs(path: Path, name: str) -> bool:
+    with default_storage.open(name) as copy:
+        return bool(copy.read() != path.read_bytes())
+
+
 @contextmanager
 def _opened(database: Path) -> Iterator[None]:
     """Makes it the alias SOURCE. Its write lock keeps the rows still until the copy is done."""
-    config = {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": database,
-        "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 30},
-    }
-    handler = ConnectionHandler({DEFAULT_DB_ALIAS: {}, SOURCE: config})
-    source = connections[SOURCE] = handler[SOURCE]
-    try:
+    with other_database.opened(database) as source:
         migrations = MigrationExecutor(source)
         if migrations.migration_plan(migrations.loader.graph.leaf_nodes()):
             raise CannotMove(
@@ -73,9 +95,6 @@ def _opened(database: Path) -> Iterator[None]:
             )
         with transaction.atomic(SOURCE):
             yield
-    finally:
-        source.close()
-        del connections[SOURCE]
 
 
 def _file_names() -> Iterator[str]:

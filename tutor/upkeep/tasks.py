@@ -7,7 +7,7 @@ from huey.contrib.djhuey import db_periodic_task, db_task
 
 from tutor.accounts import throttle
 from tutor.media import outages
-from tutor.privacy import erasure
+from tutor.privacy import erasure, set_aside
 from tutor.upkeep import leftovers, model_updates
 
 
@@ -17,6 +17,7 @@ def tidy() -> None:
     for step in (
         lambda: erasure.erase_long_gone(now),
         lambda: leftovers.sweep(now),
+        lambda: set_aside.tidy(now),
         throttle.forget_old_failures,
         lambda: call_command("clearsessions"),
     ):

@@ -16,7 +16,7 @@ class Command(BaseCommand):
     help = "Copy a stopped SQLite installation into the configured database and storage."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("folder", type=Path, help="its data folder, which is left as it is")
+        parser.add_argument("folder", type=Path, help="its data folder; learners' videos leave it")
 
     def handle(self, *args: Any, folder: Path, **options: Any) -> None:
         key = folder / "secret-key"
@@ -38,5 +38,14 @@ class Command(BaseCommand):
             raise CommandError(f"Nothing was moved. {error}") from error
         for name in missing:
             self.stderr.write(f"Was already missing from the folder: {name}")
-        self.stdout.write(f"Copied {rows} rows and {files} files. {folder} is unchanged.")
-        self.stdout.write("Once you have checked the new servers, delete its database and videos.")
+        self.stdout.write(f"Copied {rows} rows and {files} files.")
+        try:
+            videos = moving.remove_videos(folder)
+        except (moving.CannotMove, OSError) as error:
+            raise CommandError(
+                f"The move is done, but delete {folder} yourself. {error}"
+            ) from error
+        self.stdout.write(
+            f"Removed {videos} learners' videos from {folder}, where they would never expire. "
+            f"Its database is now a backup: delete it within {settings.VIDEO_RETENTION_DAYS} days."
+        )

@@ -20,10 +20,12 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         try:
-            aside = backups.restore(file)
+            aside, notes = backups.restore(file)
         except (backups.BackupError, OSError) as error:
             raise CommandError(_("It was not restored. %s") % error) from error
         self.stdout.write(_("Restored into %s.") % settings.DATA_DIR)
+        for line in notes:
+            self.stdout.write(f"  {line}")
         if aside:
             note = _("What was there is kept for %(days)d days in %(folder)s.")
             self.stdout.write(note % {"days": settings.VIDEO_RETENTION_DAYS, "folder": aside})

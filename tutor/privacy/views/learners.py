@@ -12,6 +12,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST, require_safe
 
 from tutor.accounts import keeping
@@ -21,11 +22,18 @@ from tutor.accounts.pages import form_page
 from tutor.media import downloads, files
 from tutor.practice.attempts import retention
 from tutor.practice.models import Attempt
-from tutor.privacy import consents, erasure, exports
+from tutor.privacy import consents, erasure, exports, set_aside
 from tutor.privacy.forms import ConsentForm, EraseForm
 from tutor.privacy.views.asking import decide
 
 logger = logging.getLogger("tutor.audit")
+
+# What it means for a learner to be without each consent.
+WITHOUT = {
+    Consent.Purpose.RECORDING.value: gettext_lazy("%s will not be able to practise."),
+    Consent.Purpose.MICROPHONE.value: gettext_lazy("%s will practise without the microphone."),
+    Consent.Purpose.KEEP_FOR_TERM.value: gettext_lazy("Videos of %s will last the usual time."),
+}
 
 
 def _in_their_care(request: SignedInRequest, learner_id: UUID) -> User:
@@ -57,10 +65,12 @@ def learner(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
     context = {
         "learner": learner,
         "allowed": keeping.allowed(learner),
+        "unanswered": consents.unanswered(learner),
         "form": form,
         "consents": learner.consents.select_related("recorded_by").order_by("-given_at"),
         "attempts": learner.attempts.count(),
         "videos": retention.current().filter(learner=learner).count(),
+        "unprepared": exports.unprepared_videos(learner),
         "days": settings.VIDEO_RETENTION_DAYS,
         "term_end": retention.term_end(learner),
     }
@@ -87,17 +97,30 @@ def withdraw(request: SignedInRequest, learner_id: UUID, consent_id: int) -> Htt
     if consent.withdrawn_at:
         messages.info(request, _("That record has ended already. This is what stands now."))
         return redirect(back)
-    warnings: dict[str, str] = {
-        Consent.Purpose.RECORDING: _("%s will not be able to practise."),
-        Consent.Purpose.MICROPHONE: _("%s will practise without the microphone."),
-        Consent.Purpose.KEEP_FOR_TERM: _("Every video of %s will be kept for the usual time only."),
-    }
     return decide(
         request,
         lambda: consents.withdraw(consent),
         [learner],
         question=_("Withdraw “%s”?") % consent,
-        warning=warnings[consent.purpose] % learner,
+        warning=WITHOUT[consent.purpose] % learner,
+        back=back,
+    )
+
+
+@require_POST
+def refuse(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
+    """A no, where there is no consent to withdraw."""
+    learner = _in_their_care(request, learner_id)
+    back = reverse("privacy:learner", args=[learner_id])
+    purpose = request.POST.get("purpose", "")
+    if purpose not in consents.unanswered(learner):
+        return redirect(back)
+    return decide(
+        request,
+        lambda: consents.refuse(learner, purpose=purpose, by=request.user),
+        [learner],
+        question=_("Say no to “%s”?") % Consent.Purpose(purpose).label,
+        warning=WITHOUT[purpose] % learner,
         back=back,
     )
 
@@ -116,14 +139,22 @@ def erase(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
     if form.is_valid():
         if learner == request.user:
             logout(request)
-        erasure.erase(learner)
-        messages.success(request, _("Everything was erased."))
+        if erasure.erase(learner):
+            messages.success(request, _("Everything was erased."))
+        else:
+            note = _("The account was erased. A file is stuck, and will be tried again each hour.")
+            messages.warning(request, note)
         return redirect("home")
+    intro = _("This deletes the account, attempts, videos and progress. It cannot be undone.")
+    if set_aside.folders():
+        intro += " " + _(
+            "They also go from the data that a restore replaced. If it is damaged, it all goes."
+        )
     return form_page(
         request,
         form,
         title=_("Erase %s") % learner.name,
-        intro=_("This deletes the account, attempts, videos and progress. It cannot be undone."),
+        intro=intro,
         submit=_("Erase for good"),
         back=reverse("privacy:learner", args=[learner_id]),
     )
