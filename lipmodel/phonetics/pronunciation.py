@@ -49,7 +49,25 @@ class Sound:
 
 
 def sounds(text: str | None, language: str | None) -> list[Sound] | None:
-    """The sounds of an English word or phrase; None in other languages or if a word is unknown."""
+    """Give the sounds of an English word or phrase, as it is most often said.
+
+    Parameters
+    ----------
+    text : str
+        Case, accents and punctuation are ignored, and numbers are read as spoken.
+    language : str
+        A tag such as ``en`` or ``en-GB``.
+
+    Returns
+    -------
+    list of Sound, or None
+        None in other languages, or if any word is unknown.
+
+    Examples
+    --------
+    >>> [sound.symbol for sound in lipmodel.sounds("bill", "en")]
+    ['B', 'IH', 'L']
+    """
     found = []
     for index, ways in enumerate(ways_of_words(text, language)):
         found += [Sound(s, spelling(s), s not in HIDDEN, index) for s in ways[0]]

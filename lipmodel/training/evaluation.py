@@ -154,5 +154,6 @@ def _lines(rows: list[Row]) -> Iterator[str]:
         + str(max(len(name), *(len(str(row[name])) for row in rows)))
         for name, value in rows[0].items()
     }
-    for row in [{name: name for name in formats}, *rows]:
+    heading: Row = {name: name for name in formats}
+    for row in [heading, *rows]:
         yield "  ".join(format(row[name], spec) for name, spec in formats.items())
