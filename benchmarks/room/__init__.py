@@ -1,0 +1,1 @@
+"""Right attempts with the accidents of a real room."""
