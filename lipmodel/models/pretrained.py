@@ -134,7 +134,8 @@ def _store(content: BinaryIO, file: File) -> None:
     """The caller holds the lock. The name is fixed, to overwrite what a power cut left."""
     partial = folder() / ".fetching"
     try:
-        bar = tqdm.wrapattr(content, "read", file.size, desc=file.name, disable=None)
+        units = {"bytes": False, "unit": "B", "unit_scale": True}  # in MB, not MiB
+        bar = tqdm.wrapattr(content, "read", file.size, desc=file.name, disable=None, **units)
         with partial.open("wb") as target, bar as counted:
             shutil.copyfileobj(counted, target)
         if not _is_whole(partial, file):

@@ -1,7 +1,10 @@
 // The reference, in a loop and zoomed on the mouth: its video if it has one, or else the drawn mouth.
+// Each time it comes into view, its first showings may be aloud. The rest are silent.
 
 import { animate, prefersStillness } from "../motion.js";
 import { STEPS_A_SECOND, drawMouth, mouthContext, shapeAt } from "../mouth.js";
+import { mute, unmute } from "../voice/loudspeaker.js";
+import { Listening } from "./listening.js";
 
 const REST_SECONDS = 0.5; // between one showing and the next
 const RETRY_MS = 3000;
@@ -13,6 +16,8 @@ export class Example {
   #canvas;
   #controls;
   #failure;
+  #listening;
+  #aloud = [];
   #step = 0;
   #rested = 0;
   #stop = null;
@@ -23,8 +28,11 @@ export class Example {
     [this.#figure, this.#controls, this.#failure] = [figure, controls, failure];
     this.#video = figure.querySelector("video");
     this.#canvas = figure.querySelector("canvas");
-    this.#video.onseeked = this.#video.onloadeddata = this.#video.onerror = () => this.#draw();
-    this.#video.onloadedmetadata = () => this.#rewind();
+    this.#video.onseeked = this.#video.onloadeddata = () => this.#draw();
+    this.#listening = new Listening(controls.querySelector(".listening fieldset"));
+    this.#video.onloadedmetadata = this.#video.onerror = () => this.#run();
+    controls.querySelector("[data-do=hear]").onclick = () => this.#want(true, ["both"]);
+    controls.querySelector(".listening").onchange = () => this.#want(true);
     controls.querySelector("[data-do=play]").onclick = () => this.#want(!this.#wanted);
     controls.querySelector(".speeds").onchange = () => this.#want(true);
     controls.querySelector(".speakers").onchange = () => this.#load();
@@ -37,6 +45,7 @@ export class Example {
 
   /** It rests while something else has the learner's eyes. */
   set shown(shown) {
+    if (shown === this.#shown) return;
     this.#shown = shown;
     this.#run();
   }
@@ -58,6 +67,10 @@ export class Example {
     return Boolean(this.mouth.video) && !this.#video.error;
   }
 
+  get #hasSound() {
+    return this.#isFilmed && "hasSound" in this.#speaker.dataset;
+  }
+
   async #load() {
     const speaker = this.#speaker;
     const mouth = await fetch(speaker.dataset.source)
@@ -71,16 +84,19 @@ export class Example {
     this.#run();
   }
 
-  #want(wanted) {
+  #want(wanted, aloud) {
     this.#wanted = wanted;
-    this.#run();
+    this.#run(aloud);
   }
 
-  #run() {
+  #run(aloud = this.#listening.showings) {
     this.#stop?.();
-    this.#video.pause();
+    this.#rest();
+    this.#figure.dataset.aloud = "";
     this.#controls.toggleAttribute("data-playing", this.#wanted);
     if (!this.mouth) return;
+    this.#controls.querySelector(".listening").hidden = !this.#hasSound;
+    this.#aloud = this.#hasSound ? aloud : [];
     this.#stop = this.#wanted && this.#shown ? animate((seconds) => this.#tick(seconds)) : null;
     if (this.#wanted || !this.#step) this.#rewind();
   }
@@ -90,16 +106,27 @@ export class Example {
     if (this.#isFilmed) {
       this.#video.currentTime = this.mouth.start;
       this.#video.playbackRate = this.#speed;
-      // Where a browser refuses to play it unasked, the play button asks.
-      const refused = ({ name }) => name === "NotAllowedError" && this.#want(false);
-      if (this.#stop) this.#video.play().catch(refused);
+      if (this.#stop) this.#play(this.#aloud.shift());
     }
     this.#draw();
   }
 
+  /** `aloud` is "sound" with the lips covered, "both", or nothing for a silent showing. */
+  #play(aloud) {
+    if (aloud && !document.hidden) unmute(this.#video);
+    this.#figure.dataset.aloud = aloud ?? "";
+    // Where a browser refuses sound unasked it plays silently. If it refuses that, the play button asks.
+    this.#video.play().catch(({ name }) => name === "NotAllowedError" && this.#want(Boolean(aloud), []));
+  }
+
+  #rest() {
+    this.#video.pause();
+    mute(this.#video);
+  }
+
   #tick(seconds) {
     if (this.#step >= this.mouth.shapes.length - 1 || (this.#isFilmed && this.#video.ended)) {
-      this.#video.pause();
+      this.#rest();
       this.#rested += seconds;
       if (this.#rested > REST_SECONDS) this.#rewind();
       return;

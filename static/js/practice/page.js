@@ -1,7 +1,9 @@
 // The practice page: watch, your turn, compare.
 
 import { prefersStillness } from "../motion.js";
+import { waveFile } from "../replay/wave.js";
 import { guard } from "../unsent.js";
+import { untilQuiet } from "../voice/loudspeaker.js";
 import { Connection, PICTURE, PIECE, SOUND, part } from "./connection.js";
 import { demonstrate } from "./demo.js";
 import { Example } from "./example.js";
@@ -39,6 +41,8 @@ let nextGlance = 0;
 let problemUntil = 0;
 let tries = 0;
 let pictures = [];
+let sounds = [];
+let chosenFile = null;
 let readiness = {};
 let isFilming = false;
 let hasSpoken = false;
@@ -127,9 +131,9 @@ function framing(found) {
   showAdvice();
 }
 
-function begin(live) {
-  pictures = [];
-  connection.begin({ reference: example.referenceId, run: page.dataset.run, live });
+function begin(file) {
+  [pictures, sounds, chosenFile] = [[], [], file];
+  connection.begin({ reference: example.referenceId, run: page.dataset.run, live: !file });
 }
 
 function record() {
@@ -138,7 +142,8 @@ function record() {
   showCue("ready");
   offer("stop", null);
   isFilming = hasSpoken = false;
-  begin(true);
+  readiness = {};
+  begin(null);
   startMicrophone();
   const timer = setTimeout(film, connection.isOnline ? UNOPENED_MS : 0);
   leaveState = () => clearTimeout(timer);
@@ -153,10 +158,20 @@ function queued() {
 
 function film() {
   leaveState();
+  if (untilQuiet()) {
+    const timer = setTimeout(film, untilQuiet()); // the take must not hold the end of the example
+    leaveState = () => clearTimeout(timer);
+    return;
+  }
   isFilming = true;
   say("pending", "ready");
   let zero = Infinity;
-  const stopListening = listen((start, sound) => start >= zero && connection.add(part(SOUND, (start - zero) / 1000, sound)));
+  const stopListening = listen((start, bytes) => {
+    if (start < zero) return;
+    const time = (start - zero) / 1000;
+    sounds.push({ time, bytes });
+    connection.add(part(SOUND, time, bytes));
+  });
   const stopFilming = mirror.film((time, jpeg, first) => {
     zero = first;
     pictures.push({ time, jpeg });
@@ -217,7 +232,7 @@ async function upload(file) {
   if (file.size > page.dataset.mostBytes) return watch("over_limit");
   const data = await file.arrayBuffer().catch(() => null);
   if (!data) return watch("not_a_video");
-  begin(false);
+  begin(file);
   for (let start = 0; start < data.byteLength; start += PIECE_BYTES) {
     connection.add(part(PIECE, 0, new Uint8Array(data).subarray(start, start + PIECE_BYTES)));
   }
@@ -276,7 +291,13 @@ function verdict(message) {
   }
   byId("once-more").hidden = !isSuccess;
   byId("stuck").hidden = tries < TRIES_BEFORE_HELP;
-  compare(attempt, origin === null ? [] : pictures.map(({ time, jpeg }) => ({ time: time - origin, jpeg })));
+  compare(attempt, asTaken(origin));
+}
+
+/** What this page has of the take, on the track's time line, which starts at `origin`. */
+function asTaken(origin) {
+  const moved = (parts) => (origin === null ? [] : parts.map((part) => ({ ...part, time: part.time - origin })));
+  return { pictures: moved(pictures), sound: chosenFile ?? (moved(sounds).length ? waveFile(moved(sounds)) : null) };
 }
 
 /** The verdict is on the page already. The hint, the stars and the replay follow it. */
@@ -291,7 +312,7 @@ async function compare(attempt, taken) {
     .catch(() => null);
   if (!html || request.signal.aborted) return; // the verdict stands without its replay
   result.innerHTML = html;
-  result.querySelector("lip-replay").pictures = taken;
+  Object.assign(result.querySelector("lip-replay"), taken);
   [result.hidden, byId("live").hidden] = [false, true];
   announce([...result.querySelectorAll("[data-spoken]")].map((hint) => hint.textContent.trim()).join(". "));
 }

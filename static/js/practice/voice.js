@@ -1,6 +1,7 @@
 // The practice page's microphone: the live picture, a take's sound, and the voice's own result.
 // Where the microphone is not chosen the page has no meter, and the browser is never asked for it.
 
+import { untilQuiet } from "../voice/loudspeaker.js";
 import { Meter } from "../voice/meter.js";
 import { Microphone, toBytes } from "../voice/microphone.js";
 import { byId } from "./screen.js";
@@ -11,7 +12,7 @@ let onSound = null;
 
 function sound(start, samples) {
   byId("no-microphone").hidden = true;
-  meter.show(samples);
+  if (!untilQuiet()) meter.show(samples);
   onSound?.(start, toBytes(samples));
 }
 

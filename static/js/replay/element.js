@@ -118,16 +118,19 @@ class LipReplay extends HTMLElement {
       figure.hidden = false;
       this.#cursors.push(drawVoices(figure.querySelector("svg"), sides));
     }
-    for (const { side } of sides) {
-      const { video, is_silent: isSilent } = this.#data[side];
-      this.#part(`[data-do=hear-${side}]`).hidden = !video || Boolean(isSilent);
-    }
+    for (const { side } of sides) this.#part(`[data-do=hear-${side}]`).hidden = !this.#soundOf(side);
     this.#part("[data-part=no-sound]").hidden = Boolean(this.#data.reference.voice);
   }
 
+  // A page that has just recorded the attempt sets `sound`, a Blob, so the server need not keep it.
+  #soundOf(side) {
+    const { video, is_silent: isSilent } = this.#data[side];
+    return (side === "attempt" && this.sound) || (isSilent ? null : video);
+  }
+
   #hear(side) {
-    const { video, start, shapes } = this.#data[side];
-    const stretch = { video, start, end: start + shapes.length / STEPS_A_SECOND, speed: Number(this.#part(".speeds :checked").value) };
+    const { start, shapes } = this.#data[side];
+    const stretch = { source: this.#soundOf(side), start, end: start + shapes.length / STEPS_A_SECOND, speed: Number(this.#part(".speeds :checked").value) };
     const follow = (time) => {
       this.#step = clamp(this.#stepAt(side, time), 0, this.#last);
       this.#draw();

@@ -1,10 +1,13 @@
-// Plays the sound of a stretch of a video, and reports where it is so that the lips can follow.
+// Plays the sound of a stretch of a file, and reports where it is so that the lips can follow.
 
 import { animate } from "../motion.js";
+import { mute, unmute } from "../voice/loudspeaker.js";
 
 /** Calls `onTime(seconds)` as it plays, then `onEnd(failed)`. Returns a function that stops it. */
-export function playSound(audio, { video, start, end, speed }, onTime, onEnd) {
-  audio.src = `${video}#t=${start}`;
+export function playSound(audio, { source, start, end, speed }, onTime, onEnd) {
+  const address = source instanceof Blob ? URL.createObjectURL(source) : source;
+  audio.src = `${address}#t=${start}`;
+  unmute(audio);
   audio.playbackRate = speed;
   audio.play().catch((error) => error.name === "AbortError" || onEnd(true));
   const stop = animate(() => {
@@ -14,5 +17,7 @@ export function playSound(audio, { video, start, end, speed }, onTime, onEnd) {
   return () => {
     stop();
     audio.pause();
+    mute(audio);
+    if (source instanceof Blob) URL.revokeObjectURL(address);
   };
 }
