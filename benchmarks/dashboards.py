@@ -25,6 +25,7 @@ MOST_RATIO = 3
 YEAR = "class, a whole year"  # shown, but no part of the target: it counts twelve times as much
 
 # Of 100 attempts, 60 match, 25 do not, 12 are unsure and 3 unusable. Most misses get a hint.
+# Each usable one has four sounds, of which one is wrong in a miss.
 ATTEMPTS = """
 WITH RECURSIVE drawn(i, learner, word, outcome) AS (
   SELECT 0, 0, 0, 0 UNION ALL
@@ -33,14 +34,31 @@ WITH RECURSIVE drawn(i, learner, word, outcome) AS (
 INSERT INTO practice_attempt ({columns}) SELECT {values}
 FROM drawn JOIN temp.learners l ON l.n = learner JOIN temp.words w ON w.n = word
 """
+VERDICT = (
+    "CASE WHEN outcome < 60 THEN 'match' WHEN outcome < 85 THEN 'no_match' "
+    "WHEN outcome < 97 THEN 'unsure'"
+)
+SOUNDS = """
+WITH places(i, place) AS (VALUES (0, 'start'), (1, 'middle'), (2, 'middle'), (3, 'end'))
+INSERT INTO practice_attemptsound
+  (attempt_id, [index], symbol, place, outcome, score, heard_as, time)
+SELECT a.id, i, substr('BDFGKLMNPRSTVWYZ', (w.n * 3 + i * 5) % 16 + 1, 1), place,
+  iif(i = a.rowid % 4, sound, 'match'), 0.5,
+  iif(i = a.rowid % 4 AND sound = 'no_match', '', NULL), 0
+FROM practice_attempt a CROSS JOIN temp.words w ON w.id = word_id CROSS JOIN places
+WHERE problem = ''
+"""
 DRAWN = {
     "id": "lower(hex(randomblob(16)))",
     "key": "lower(hex(randomblob(16)))",
     "learner_id": "l.id",
     "word_id": "w.id",
     "created_at": "datetime('now', '-' || (:seconds * (:count - i) / :count) || ' seconds')",
-    "outcome": "CASE WHEN outcome < 60 THEN 'match' WHEN outcome < 85 THEN 'no_match' "
-    "WHEN outcome < 97 THEN 'unsure' ELSE 'unusable' END",
+    "outcome": f"{VERDICT} ELSE 'unusable' END",
+    "result": f"{VERDICT} ELSE 'unusable' END",
+    "sound": f"{VERDICT} ELSE 'not_checked' END",
+    "counts": "'sound'",
+    "voice": "'heard'",
     "probability": "CASE WHEN outcome < 97 THEN 0.5 END",
     "problem": "CASE WHEN outcome < 97 THEN '' ELSE 'no_face' END",
 }
@@ -129,6 +147,7 @@ def _log(count: int, learners: list[Any], words: list[Any], days: int) -> None:
         "seconds": days * 86400,
     }
     sqlite.execute(sql, sizes | {column: field.get_default() for column, field in plain.items()})
+    sqlite.execute(SOUNDS)
     hint = defaults(Hint) | {"attempt_id": "id", "kind": "'kind' || (rowid % 8)"}
     sqlite.execute(
         f"INSERT INTO practice_hint ({', '.join(f'[{c}]' for c in hint)}) "

@@ -133,7 +133,7 @@ def test_exports_equal_the_log_and_hold_no_formula(client, robins, log):
     assert Counter(row["Verdict"] for row in rows) == Counter(a.get_outcome_display() for a in log)
     assert sum(bool(row["Ruling"]) for row in rows) == sum(a.rulings.count() for a in log)
     rows = table(client.get(reverse("reports:class_summary", args=[robins.pk]), DATES))
-    assert sum(int(row["Lips matched"]) for row in rows) == score(log)[0]
+    assert sum(int(row["Matched"]) for row in rows) == score(log)[0]
     assert {row["Word"] for row in rows} == {"mama", "'=1+1", "<b>"}
 
 

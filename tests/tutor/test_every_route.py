@@ -61,7 +61,7 @@ RULES = [
         practice:review practice:undo practice:approved practice:collect practice:collected
         practice:retire_take practice:signed_reply
         reports:class reports:class_summary reports:class_log reports:learner reports:attempts
-        reports:printable reports:learner_log
+        reports:printable reports:learner_log reports:class_sounds reports:learner_sounds
         privacy:learner privacy:keep_video privacy:withdraw privacy:export privacy:erase
         privacy:pin privacy:move privacy:class privacy:class_video privacy:refuse""",
     ),

@@ -3,15 +3,28 @@
 import random
 import uuid
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
 from tutor.accounts import enrolment
-from tutor.accounts.models import Class, Role, User
+from tutor.accounts.models import Class, Counts, Role, User
+from tutor.analysis import phonetics
 from tutor.curriculum import authoring
 from tutor.curriculum.models import Lesson, Take, Word
-from tutor.practice.models import ApprovedTake, Attempt, AttemptTrack, Hint, Outcome, Ruling
+from tutor.practice.models import (
+    ApprovedTake,
+    Attempt,
+    AttemptSound,
+    AttemptTrack,
+    Hint,
+    Outcome,
+    Ruling,
+    Sound,
+    SoundFlaw,
+    Voice,
+)
 from tutor.practice.review import rulings
 from tutor.practice.schedule import scheduling
 from tutor.reports.hints import NAMES as HINT_NAMES
@@ -22,6 +35,8 @@ SAMPLE_WORDS = 10
 # Each learner's chance of a match at first, and how many days ago they last practised.
 LEARNERS = [(0.7, 0), (0.55, 0), (0.1, 1), (0.6, 12), (0.45, 0), (0.0, 2), (0.65, 1), (0.5, None)]
 PROBABILITIES = {Outcome.MATCH: 0.9, Outcome.UNSURE: 0.5, Outcome.NO_MATCH: 0.1}
+# What is "heard" in place of a sound that goes wrong. Any other is left out.
+MISTAKES = {"B": "M", "F": "P", "G": "K", "IY": "IH", "N": "D", "R": "W", "V": "F", "Z": "S"}
 
 
 @transaction.atomic
@@ -30,7 +45,7 @@ def create(lesson: Lesson) -> User:
     instructor = User.objects.create(
         name="Sample instructor", username=USERNAME, role=Role.INSTRUCTOR
     )
-    school_class = Class(name="Sample class", is_sample=True)
+    school_class = Class(name="Sample class", is_sample=True, counts=Counts.SOUND)
     enrolment.create_class(school_class, instructor=instructor)
     authoring.assign(lesson, school_class, by=instructor)
     # Older than the attempts, so that trends do not mark them as changed today.
@@ -67,7 +82,7 @@ class _History:
                 chance = skill + 0.4 * (1 - ago / DAYS) - self.difficulty[word]
                 attempt = self._attempt(learner, word, time, chance)
                 if ago > 2 and self.random.random() < (
-                    0.8 if attempt.outcome == "unsure" else 0.04
+                    0.8 if attempt.counts_as == "unsure" else 0.04
                 ):
                     self._rule(attempt)
         if idle_days == 1:
@@ -82,6 +97,8 @@ class _History:
         others = [other for other in self.words if other != word] or [word]
         said = self.random.choice(others) if outcome == Outcome.NO_MATCH else word
         take = self.random.choice(self.takes[said])
+        is_right = self.random.random() < {"match": 0.85, "unsure": chance, "no_match": 0}[outcome]
+        heard, sounds = self._hear(word, is_right, take)
         attempt = Attempt.objects.create(
             key=uuid.uuid4(),
             learner=learner,
@@ -92,7 +109,10 @@ class _History:
             outcome=outcome,
             probability=PROBABILITIES[outcome],
             model_version="sample",
+            counts=Counts.SOUND,
+            **heard,
         )
+        AttemptSound.objects.bulk_create(AttemptSound(attempt=attempt, **each) for each in sounds)
         track = bytes(take.reference.track)
         AttemptTrack.objects.create(attempt=attempt, data=track, start=take.start, end=take.end)
         if outcome == Outcome.NO_MATCH and self.random.random() < 0.6:
@@ -100,9 +120,42 @@ class _History:
             Hint.objects.create(attempt=attempt, kind=kind)
         return attempt
 
+    def _hear(
+        self, word: Word, is_right: bool, take: Take
+    ) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+        """An attempt's fields on sound, and those of each single sound."""
+        if self.random.random() < 0.04:
+            return {"voice": Voice.TOO_NOISY, "sound_flaw": SoundFlaw.TOO_NOISY}, []
+        symbols = [sound.symbol for sound in phonetics.sounds(word.text, word.lesson.language)]
+        places = ["start", *["middle"] * (len(symbols) - 2), "end"]
+        sounds = [
+            {
+                "index": index,
+                "symbol": symbol,
+                "place": places[index],
+                "outcome": Sound.MATCH,
+                "score": 0.9,
+                "time": take.start + (take.end - take.start) * (index + 0.5) / len(symbols),
+            }
+            for index, symbol in enumerate(symbols)
+        ]
+        if not is_right:
+            odds = [5 if symbol in MISTAKES else 1 for symbol in symbols]
+            wrong = self.random.choices(sounds, odds)[0]
+            wrong.update(
+                outcome=Sound.NO_MATCH, score=0.1, heard_as=MISTAKES.get(wrong["symbol"], "")
+            )
+        outcome = Outcome.MATCH if is_right else Outcome.NO_MATCH
+        heard = {
+            "voice": Voice.HEARD,
+            "sound": outcome,
+            "sound_probability": PROBABILITIES[outcome],
+        }
+        return heard, sounds
+
     def _rule(self, attempt: Attempt) -> None:
-        weights = {"match": (6, 1, 2, 0), "unsure": (3, 3, 1, 1), "no_match": (1, 3, 0, 4)}
-        decision = self.random.choices(Ruling.Decision.values, weights[attempt.outcome])[0]
+        weights = {"match": (8, 1, 1, 0), "unsure": (3, 3, 1, 1), "no_match": (1, 3, 2, 4)}
+        decision = self.random.choices(Ruling.Decision.values, weights[attempt.counts_as])[0]
         ruling = rulings.rule(attempt, decision, instructor=self.instructor)
         later = attempt.created_at + timedelta(hours=3)
         Ruling.objects.filter(pk=ruling.pk).update(created_at=later)

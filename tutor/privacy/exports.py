@@ -39,8 +39,9 @@ def write(learner: User, target: IO[bytes]) -> None:
         archive.writestr("learner.json", text, zipfile.ZIP_DEFLATED)
         about = _(
             "This is what Lip Tutor holds about one learner. learner.json lists their account, "
-            "consent, attempts, results and replies, and names each file. The .mp4 files are "
-            "videos. The .npz files are lip tracks: measurements, not video."
+            "consent, attempts, results and replies, and names each file. Its table attemptsound "
+            "says how each sound of a word went. The .mp4 files are videos, with their sound where "
+            "that was kept. The .npz files are lip tracks: measurements, not video."
         )
         if waiting:
             about += "\n\n" + _("Videos left out, as they were still being prepared: %d") % waiting

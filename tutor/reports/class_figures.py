@@ -16,7 +16,8 @@ from tutor.practice.models import Attempt, Schedule
 from tutor.practice.review import agreement
 from tutor.reports import hints, tallies
 from tutor.reports.periods import Period
-from tutor.reports.tallies import Tally, VoiceTally
+from tutor.reports.sounds import SoundFigures
+from tutor.reports.tallies import Parts, Tally, VoiceTally
 
 STOPPED_AFTER = timedelta(days=7)  # a guess
 MOST_COLUMNS = 60
@@ -143,21 +144,25 @@ class ClassFigures:
         for (_, word_id), tally in self.tallies.items():
             parts[word_id].append(tally)
         totals = [(word, Tally.of(parts[word.pk])) for word in self.words]
-        missed = [(w, t) for w, t in totals if t.decided >= tallies.LEAST_FOR_A_RATE and t.no_match]
+        missed = [(w, t) for w, t in totals if t.has_a_rate and t.no_match]
         return sorted(missed, key=lambda entry: entry[1].match / entry[1].decided)[:HARDEST]
 
     @cached_property
-    def _voices(self) -> dict[UUID, VoiceTally]:
-        return tallies.voices_by_learner(self.attempts)
+    def _parts(self) -> dict[tuple[UUID], Parts]:
+        return tallies.parts_by(self.attempts, "learner")
 
     @cached_property
-    def voice(self) -> VoiceTally:
-        return VoiceTally.of(self._voices.values())
+    def parts(self) -> Parts:
+        return Parts.of(self._parts.values())
+
+    @cached_property
+    def sounds(self) -> SoundFigures:
+        return SoundFigures(self.attempts)
 
     @cached_property
     def voiceless(self) -> list[tuple[User, VoiceTally]]:
         """Those whose lips moved with no voice, most often first."""
-        theirs = [(one, self._voices.get(one.pk, VoiceTally())) for one in self.learners]
+        theirs = [(one, self._parts.get((one.pk,), Parts()).voice) for one in self.learners]
         return sorted((pair for pair in theirs if pair[1].silent), key=lambda pair: -pair[1].silent)
 
     @cached_property
@@ -175,8 +180,4 @@ class ClassFigures:
 def _cell(word_id: str, tally: Tally | None) -> Cell:
     if tally is None:
         return Cell(word_id, "", "")
-    if not tally.decided:
-        return Cell(word_id, "?", "unsure")
-    rate = tally.match / tally.decided
-    level = "high" if rate >= 0.8 else "middle" if rate >= 0.5 else "low"
-    return Cell(word_id, f"{tally.match}/{tally.decided}", level)
+    return Cell(word_id, f"{tally.match}/{tally.decided}" if tally.decided else "?", tally.level)

@@ -15,13 +15,15 @@ from tutor.practice.models import ApprovedTake, Result, Schedule
 from tutor.practice.review import agreement
 from tutor.reports import hints, tallies, trends
 from tutor.reports.periods import Period
-from tutor.reports.tallies import Tally, VoiceTally
+from tutor.reports.sounds import SoundFigures
+from tutor.reports.tallies import Parts, Tally
 
 
 @dataclass(frozen=True)
 class WordRow:
     word: Word
     tally: Tally
+    parts: Parts
     approved: int
     learned_at: datetime | None
 
@@ -72,7 +74,11 @@ class LearnerFigures:
         approved = Counter(takes.values_list("ruling__attempt__word", flat=True))
         return [
             WordRow(
-                word, self.by_word.get(word.pk, Tally()), approved[word.pk], learned.get(word.pk)
+                word,
+                self.by_word.get(word.pk, Tally()),
+                self._parts.get((word.pk,), Parts()),
+                approved[word.pk],
+                learned.get(word.pk),
             )
             for word in words.order_by("-lesson__created_at", "lesson_id", "position")
         ]
@@ -95,8 +101,16 @@ class LearnerFigures:
         return trends.Trend(self.period, self.by_day, changes)
 
     @cached_property
-    def voice(self) -> VoiceTally:
-        return VoiceTally.of(tallies.voices_by_learner(self.attempts).values())
+    def _parts(self) -> dict[tuple[UUID], Parts]:
+        return tallies.parts_by(self.attempts, "word")
+
+    @cached_property
+    def parts(self) -> Parts:
+        return Parts.of(self._parts.values())
+
+    @cached_property
+    def sounds(self) -> SoundFigures:
+        return SoundFigures(self.attempts)
 
     @cached_property
     def hints(self) -> list[tuple[str, int]]:

@@ -2,15 +2,30 @@
 
 import csv
 import io
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import product
 from typing import IO
+from uuid import UUID
 
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from tutor.accounts.models import Counts, User
 from tutor.media import files
-from tutor.practice.models import Attempt, Outcome, Ruling, Voice
+from tutor.practice.models import (
+    Attempt,
+    AttemptSound,
+    Outcome,
+    Result,
+    Ruling,
+    Sound,
+    SoundFlaw,
+    Voice,
+)
+from tutor.reports import sounds, tallies
 from tutor.reports.class_figures import ClassFigures
 
 Rows = Iterable[Sequence[object]]
@@ -26,44 +41,92 @@ def write(rows: Rows) -> IO[bytes]:
 
 
 def summary(figures: ClassFigures) -> Iterator[Sequence[object]]:
-    """A row for each learner and word that was tried."""
-    yield [_("Learner"), _("Lesson"), _("Word"), *Outcome.labels, _("Match rate (%)"), _("Learned")]
+    """A row for each learner and word that was tried: its results, then lips and sound apart."""
+    yield [
+        *(_("Learner"), _("Lesson"), _("Word"), *_results(), _("Could not check")),
+        *(_("Match rate (%)"), _("Learned")),
+        *(_("Lips matched"), _("Lips not yet"), _("Sound matched"), _("Sound not yet")),
+    ]
+    parts = tallies.parts_by(figures.attempts, "learner", "word")
     for learner in figures.learners:
         for word in figures.words:
-            if tally := figures.tallies.get((learner.pk, word.pk)):
-                counts = (tally.match, tally.no_match, tally.unsure, tally.unusable, tally.percent)
-                learned = _("Yes") if (learner.pk, word.pk) in figures.learned else _("No")
-                yield [learner.name, word.lesson.title, word.text, *counts, learned]
+            if tally := figures.tallies.get(key := (learner.pk, word.pk)):
+                own = parts.get(key, tallies.Parts())
+                yield [
+                    *(learner.name, word.lesson.title, word.text),
+                    *(tally.match, tally.no_match, tally.unsure, tally.unusable, tally.percent),
+                    _("Yes") if key in figures.learned else _("No"),
+                    *(own.lips.match, own.lips.no_match, own.sound.match, own.sound.no_match),
+                ]
+
+
+def by_sound(learners: Iterable[User], attempts: QuerySet[Attempt]) -> Iterator[Sequence[object]]:
+    """A row for each learner, sound and place in the word."""
+    yield [
+        *(_("Learner"), _("Sound"), _("ARPAbet"), _("Position"), *_results()),
+        *(_("Match rate (%)"), _("Usual mistake")),
+    ]
+    found = sounds.by_learner(attempts)
+    for learner in learners:
+        own = found.get(learner.pk, {})
+        for symbol, place in product(sorted({symbol for symbol, _place in own}), sounds.PLACES):
+            if tally := own.get((symbol, place)):
+                yield [
+                    *(learner.name, sounds.name(symbol), symbol, str(sounds.PLACES[place])),
+                    *(tally.match, tally.no_match, tally.unsure),
+                    *(tally.percent, tally.usual_mistake),
+                ]
 
 
 def log(attempts: QuerySet[Attempt]) -> Iterator[Sequence[object]]:
-    """A row for each attempt, with its verdict and its ruling in separate columns."""
+    """A row for each attempt. Its verdicts, its result and its ruling have a column each."""
     yield [
         *(_("Time"), _("Learner"), _("Lesson"), _("Word"), _("Verdict"), _("Ruling"), _("Voice")),
         *(_("Approved takes that the judge had"), _("Model")),
+        *(_("Sound"), _("Why the sound was not checked"), _("What counted"), _("Result")),
+        _("Sounds that did not match"),
     ]
-    verdicts, rulings, voices = (
-        {value: str(label) for value, label in kind.choices}
-        for kind in (Outcome, Ruling.Decision, Voice)
+    coded = {
+        "outcome": Outcome,
+        "decision": Ruling.Decision,
+        "voice": Voice,
+        "sound": Sound,
+        "sound_flaw": SoundFlaw,
+        "counts": Counts,
+        "result": Result,
+    }
+    labels = {name: {v: str(label) for v, label in kind.choices} for name, kind in coded.items()}
+    names = (
+        *("learner__name", "word__lesson__title", "word__text", "outcome", "decision", "voice"),
+        *("approved_take_count", "model_version", "sound", "sound_flaw", "counts", "result"),
     )
     standing = Ruling.objects.standing().filter(attempt=OuterRef("pk"))
-    rows = attempts.annotate(decision=Subquery(standing.values("decision"))).values_list(
-        *("created_at", "learner__name", "word__lesson__title", "word__text"),
-        *("outcome", "decision", "voice", "approved_take_count", "model_version"),
-    )
-    for time, *names, outcome, decision, voice, approved, model in rows.order_by(
-        "created_at"
-    ).iterator():
-        when = f"{timezone.localtime(time):%Y-%m-%d %H:%M:%S}"
+    rows = attempts.annotate(decision=Subquery(standing.values("decision"))).order_by("created_at")
+    missed = _missed_sounds(attempts)
+    for row in rows.values("pk", "created_at", *names).iterator():
         yield [
-            when,
-            *names,
-            verdicts[outcome],
-            rulings.get(decision),
-            voices[voice],
-            approved,
-            model,
+            f"{timezone.localtime(row['created_at']):%Y-%m-%d %H:%M:%S}",
+            *(labels[name].get(row[name]) if name in labels else row[name] for name in names),
+            "; ".join(missed.get(row["pk"], ())),
         ]
+
+
+def _results() -> list[str]:
+    return [str(result.label) for result in (Result.MATCH, Result.NO_MATCH, Result.UNSURE)]
+
+
+def _missed_sounds(attempts: QuerySet[Attempt]) -> dict[UUID, list[str]]:
+    """For each attempt, texts such as "Start: p heard as b"."""
+
+    @cache
+    def text(place: str, symbol: str, heard_as: str | None) -> str:
+        return f"{sounds.PLACES[place]}: {sounds.name(symbol)} {sounds.mistake(heard_as)}".strip()
+
+    missed = AttemptSound.objects.filter(attempt__in=attempts, outcome=Sound.NO_MATCH)
+    found = defaultdict(list)
+    for attempt, *sound in missed.values_list("attempt", "place", "symbol", "heard_as").iterator():
+        found[attempt].append(text(*sound))
+    return found
 
 
 def _inert(cell: object) -> object:

@@ -1,14 +1,14 @@
 """Counts of results, taken straight from the attempt log."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
-from uuid import UUID
 
 from django.db.models import Count, Q, QuerySet
 
 from tutor.accounts.models import User
-from tutor.practice.models import COUNTED_AS, Attempt, Outcome, Voice
+from tutor.practice.models import COUNTED_AS, Attempt, Outcome, Sound, Voice
 from tutor.reports.periods import Period
 
 # Both are guesses.
@@ -47,9 +47,20 @@ class Tally:
         return int(100 * self.match / self.decided + 0.5) if self.decided else None
 
     @property
+    def has_a_rate(self) -> bool:
+        return self.decided >= LEAST_FOR_A_RATE
+
+    @property
+    def level(self) -> str:
+        """Its colour in a table."""
+        if not self.decided:
+            return "unsure" if self.attempts else ""
+        rate = self.match / self.decided
+        return "high" if rate >= 0.8 else "middle" if rate >= 0.5 else "low"
+
+    @property
     def is_struggling(self) -> bool:
-        enough = self.decided >= LEAST_FOR_A_RATE
-        return enough and 100 * self.match < HELP_BELOW_PERCENT * self.decided
+        return self.has_a_rate and 100 * self.match < HELP_BELOW_PERCENT * self.decided
 
 
 def attempts_of(learners: Iterable[User], period: Period) -> QuerySet[Attempt]:
@@ -73,7 +84,7 @@ def by(attempts: QuerySet[Attempt], *fields: str) -> dict[tuple[Any, ...], Tally
 
 @dataclass(slots=True)
 class VoiceTally:
-    """The second result of usable attempts. It is counted apart from the verdicts."""
+    """Whether the voice was on, in usable attempts."""
 
     heard: int = 0
     silent: int = 0
@@ -96,9 +107,44 @@ class VoiceTally:
         return int(100 * self.heard / self.decided + 0.5) if self.decided else None
 
 
-def voices_by_learner(attempts: QuerySet[Attempt]) -> dict[UUID, VoiceTally]:
+@dataclass(slots=True)
+class Parts:
+    """The verdicts that the results of usable attempts were made from."""
+
+    lips: Tally = field(default_factory=Tally)
+    sound: Tally = field(default_factory=Tally)  # `unusable` counts those that were not checked
+    voice: VoiceTally = field(default_factory=VoiceTally)
+
+    @classmethod
+    def of(cls, parts: Iterable["Parts"]) -> "Parts":
+        listed = list(parts)
+        return cls(
+            Tally.of(part.lips for part in listed),
+            Tally.of(part.sound for part in listed),
+            VoiceTally.of(part.voice for part in listed),
+        )
+
+    @property
+    def has_sound(self) -> bool:
+        return self.sound.attempts > self.sound.unusable
+
+    @property
+    def is_lips_only(self) -> bool:
+        return not self.has_sound and self.voice.not_checked == self.lips.attempts
+
+
+def parts_by(attempts: QuerySet[Attempt], *fields: str) -> dict[tuple[Any, ...], Parts]:
+    """For each combination of `fields` that has usable attempts."""
+    found: defaultdict[tuple[Any, ...], Parts] = defaultdict(Parts)
     usable = attempts.exclude(outcome=Outcome.UNUSABLE)
-    tallies: dict[UUID, VoiceTally] = {}
-    for learner, voice, count in usable.values_list("learner", "voice").annotate(Count("voice")):
-        setattr(tallies.setdefault(learner, VoiceTally()), voice, count)
-    return tallies
+    rows = usable.values_list(*fields, "outcome", "sound", "voice")
+    for *key, lips, sound, voice, count in rows.annotate(n=Count("*")):
+        parts = found[tuple(key)]
+        add(parts.lips, lips, count)
+        add(parts.sound, Outcome.UNUSABLE if sound == Sound.NOT_CHECKED else sound, count)
+        add(parts.voice, voice, count)
+    return dict(found)
+
+
+def add(tally: Tally | VoiceTally, name: str, count: int) -> None:
+    setattr(tally, name, getattr(tally, name) + count)

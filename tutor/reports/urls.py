@@ -8,14 +8,20 @@ urlpatterns = [
     path(
         "classes/<uuid:class_id>/summary.csv",
         dashboards.class_csv,
-        {"each_attempt": False},
+        {"kind": "summary"},
         name="class_summary",
     ),
     path(
         "classes/<uuid:class_id>/log.csv",
         dashboards.class_csv,
-        {"each_attempt": True},
+        {"kind": "log"},
         name="class_log",
+    ),
+    path(
+        "classes/<uuid:class_id>/sounds.csv",
+        dashboards.class_csv,
+        {"kind": "sounds"},
+        name="class_sounds",
     ),
     path("learners/<uuid:learner_id>/report/", dashboards.learner_dashboard, name="learner"),
     path(
@@ -24,5 +30,16 @@ urlpatterns = [
         name="attempts",
     ),
     path("learners/<uuid:learner_id>/report/print/", dashboards.printable, name="printable"),
-    path("learners/<uuid:learner_id>/report/log.csv", dashboards.learner_csv, name="learner_log"),
+    path(
+        "learners/<uuid:learner_id>/report/log.csv",
+        dashboards.learner_csv,
+        {"kind": "log"},
+        name="learner_log",
+    ),
+    path(
+        "learners/<uuid:learner_id>/report/sounds.csv",
+        dashboards.learner_csv,
+        {"kind": "sounds"},
+        name="learner_sounds",
+    ),
 ]

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from django.db.models import Count, QuerySet
 
-from tutor.practice.models import Outcome, Ruling
+from tutor.practice.models import Outcome, Ruling, Sound
 
 Decision = Ruling.Decision
 # The judge sees only lips, so "lips right, sound wrong" bears out a match.
@@ -16,12 +16,17 @@ LIPS_RIGHT = (Decision.RIGHT, Decision.SOUND_WRONG)
 
 @dataclass(frozen=True)
 class Agreement:
-    counts: Counter[tuple[str, str]]  # by decision and outcome
+    counts: Counter[tuple[str, str]]  # by decision and the lips' verdict
+    sound_counts: Counter[tuple[str, str]]  # by decision and the sound's
 
     @classmethod
     def of(cls, rulings: QuerySet[Ruling]) -> "Agreement":
-        rows = rulings.values_list("decision", "attempt__outcome").annotate(Count("pk"))
-        return cls(Counter({(decision, outcome): count for decision, outcome, count in rows}))
+        found = cls(Counter(), Counter())
+        rows = rulings.values_list("decision", "attempt__outcome", "attempt__sound")
+        for decision, lips, sound, count in rows.annotate(Count("pk")):
+            found.counts[decision, lips] += count
+            found.sound_counts[decision, sound] += count
+        return found
 
     @property
     def total(self) -> int:
@@ -36,6 +41,19 @@ class Agreement:
     def agreed(self) -> int:
         wrong = [decision for decision in Decision if decision not in LIPS_RIGHT]
         return self._sum(LIPS_RIGHT, [Outcome.MATCH]) + self._sum(wrong, [Outcome.NO_MATCH])
+
+    @property
+    def sound_compared(self) -> int:
+        firm = (Sound.MATCH, Sound.NO_MATCH)
+        return sum(count for (_, sound), count in self.sound_counts.items() if sound in firm)
+
+    @property
+    def sound_agreed(self) -> int:
+        """Only "right" bears out a match in sound. Any other ruling bears out "not yet"."""
+        return sum(
+            self.sound_counts[each, Sound.MATCH if each == Decision.RIGHT else Sound.NO_MATCH]
+            for each in Decision
+        )
 
     @property
     def by_decision(self) -> list[tuple[str, int]]:

@@ -28,10 +28,9 @@ def class_dashboard(request: SignedInRequest, class_id: UUID) -> HttpResponse:
 
 
 @require_safe
-def class_csv(request: SignedInRequest, class_id: UUID, *, each_attempt: bool) -> HttpResponseBase:
+def class_csv(request: SignedInRequest, class_id: UUID, *, kind: str) -> HttpResponseBase:
     figures = _class_context(request, class_id)["figures"]
-    rows = spreadsheets.log(figures.attempts) if each_attempt else spreadsheets.summary(figures)
-    return _csv(rows, figures.school_class, figures.period, "log" if each_attempt else "summary")
+    return _csv(_sheet(kind, figures, figures.learners), figures.school_class, figures.period, kind)
 
 
 @require_safe
@@ -45,9 +44,9 @@ def printable(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
 
 
 @require_safe
-def learner_csv(request: SignedInRequest, learner_id: UUID) -> HttpResponseBase:
+def learner_csv(request: SignedInRequest, learner_id: UUID, *, kind: str) -> HttpResponseBase:
     figures = _learner_context(request, learner_id)["figures"]
-    return _csv(spreadsheets.log(figures.attempts), figures.learner, figures.period, "log")
+    return _csv(_sheet(kind, figures, [figures.learner]), figures.learner, figures.period, kind)
 
 
 @require_safe
@@ -72,6 +71,7 @@ def word_attempts(request: SignedInRequest, learner_id: UUID, word_id: UUID) -> 
         "page": page,
         "shown": next(iter(asked + usable), None),
         "total": tallies.Tally.of(tallies.by(attempts, "word").values()),
+        "parts": tallies.Parts.of(tallies.parts_by(attempts).values()),
     }
     return render(request, "reports/attempts.html", context)
 
@@ -100,6 +100,12 @@ def _learner_context(request: SignedInRequest, learner_id: UUID) -> dict[str, An
         "figures": LearnerFigures(learner, form.period),
         "mastery_days": MASTERY_DAYS,
     }
+
+
+def _sheet(kind: str, figures: Any, learners: list[User]) -> spreadsheets.Rows:
+    if kind == "sounds":
+        return spreadsheets.by_sound(learners, figures.attempts)
+    return spreadsheets.log(figures.attempts) if kind == "log" else spreadsheets.summary(figures)
 
 
 def _csv(

@@ -1,0 +1,131 @@
+"""How each sound went, by its place in the word."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Count, QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from tutor.analysis import phonetics
+from tutor.practice.models import Attempt
+from tutor.reports import tallies
+from tutor.reports.tallies import Tally
+
+PLACES = {
+    "start": gettext_lazy("Start"),
+    "middle": gettext_lazy("Middle"),
+    "end": gettext_lazy("End"),
+}
+HARDEST = 5
+# For the sounds whose spelling alone could be misread.
+KEY_WORDS = {
+    "AA": "father",
+    "AE": "cat",
+    "AH": "cup",
+    "AO": "saw",
+    "AW": "cow",
+    "AY": "five",
+    "DH": "this",
+    "EH": "bed",
+    "ER": "bird",
+    "EY": "day",
+    "IH": "sit",
+    "IY": "see",
+    "OW": "go",
+    "OY": "boy",
+    "TH": "thin",
+    "UH": "book",
+    "UW": "blue",
+    "ZH": "measure",
+}
+
+
+def name(symbol: str) -> str:
+    """An ARPAbet symbol as an instructor reads it: "p", or "th (thin)"."""
+    spelling = phonetics.spelling(symbol)
+    return f"{spelling} ({KEY_WORDS[symbol]})" if symbol in KEY_WORDS else spelling
+
+
+def mistake(heard_as: str | None) -> str:
+    """What became of a sound that did not match."""
+    if heard_as is None:
+        return ""
+    return _("heard as %(sound)s") % {"sound": name(heard_as)} if heard_as else _("left out")
+
+
+@dataclass
+class SoundTally(Tally):
+    mistakes: Counter[str] = field(default_factory=Counter)  # by what was heard, or ""
+
+    def add(self, outcome: str, heard_as: str | None, count: int) -> None:
+        tallies.add(self, outcome, count)
+        if heard_as is not None:
+            self.mistakes[heard_as] += count
+
+    @property
+    def usual_mistake(self) -> str:
+        commonest = min(
+            self.mistakes, key=lambda heard: (-self.mistakes[heard], heard), default=None
+        )
+        return mistake(commonest)
+
+
+@dataclass
+class Row:
+    """One sound."""
+
+    name: str
+    total: SoundTally = field(default_factory=SoundTally)
+    places: dict[str, SoundTally] = field(default_factory=lambda: {p: SoundTally() for p in PLACES})
+
+
+class SoundFigures:
+    """Each time that a sound was said counts once, so "mama" counts "m" twice."""
+
+    def __init__(self, attempts: QuerySet[Attempt]) -> None:
+        self.attempts = attempts
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """Hardest first. Those with too few firm verdicts to tell come last."""
+        rows: dict[str, Row] = {}
+        for symbol, place, *counted in _counts(self.attempts):
+            row = rows.setdefault(symbol, Row(name(symbol)))
+            row.total.add(*counted)
+            row.places[place].add(*counted)
+        return sorted(
+            rows.values(), key=lambda r: (not r.total.has_a_rate, r.total.percent or 0, r.name)
+        )
+
+    @property
+    def by_place(self) -> list[Tally]:
+        return [Tally.of(row.places[place] for row in self.rows) for place in PLACES]
+
+    @property
+    def total(self) -> Tally:
+        return Tally.of(self.by_place)
+
+    @property
+    def hardest(self) -> list[Row]:
+        return self.rows[:HARDEST]
+
+    @property
+    def others(self) -> list[Row]:
+        return self.rows[HARDEST:]
+
+
+def by_learner(attempts: QuerySet[Attempt]) -> dict[UUID, dict[tuple[str, str], SoundTally]]:
+    """For each learner, by symbol and place."""
+    found: defaultdict[UUID, dict[tuple[str, str], SoundTally]] = defaultdict(dict)
+    for learner, symbol, place, *counted in _counts(attempts, "learner"):
+        found[learner].setdefault((symbol, place), SoundTally()).add(*counted)
+    return found
+
+
+def _counts(attempts: QuerySet[Attempt], *more: str) -> QuerySet[Attempt, tuple[Any, ...]]:
+    fields = [f"sounds__{name}" for name in ("symbol", "place", "outcome", "heard_as")]
+    return attempts.filter(sounds__isnull=False).values_list(*more, *fields).annotate(n=Count("*"))
