@@ -191,7 +191,7 @@ def visit(client: Any, address: str) -> tuple[float, int]:
 
     with connection.execute_wrapper(count):
         start = time.process_time()
-        response = client.get(address)
+        response = client.get(address, secure=True)
         took = time.process_time() - start
     assert response.status_code == 200, (address, response.status_code)
     return 1000 * took, len(queries)

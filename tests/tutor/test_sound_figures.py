@@ -19,6 +19,7 @@ from tests.tutor.test_voice_figures import text
 from tutor.accounts import enrolment
 from tutor.practice.models import Attempt, AttemptSound
 from tutor.privacy import exports
+from tutor.reports import sounds
 
 pytestmark = pytest.mark.filterwarnings("ignore:StreamingHttpResponse must consume")
 
@@ -68,6 +69,19 @@ def test_reports_show_sound_beside_lips_and_by_position(client, say, learner, ma
         )
         assert text(page, "#sounds tfoot") == "All sounds 50% 100% 80% 84%"
         assert "not tested on deaf speakers" in page.text
+
+
+def test_a_page_says_when_it_counts_only_the_latest_sounds(client, say, learner, monkeypatch):
+    monkeypatch.setattr(sounds, "MOST_ATTEMPTS", 2)
+    say(["no_match"] * 4)
+    say(RIGHT)
+    assert "From the latest" not in get(client, "reports:learner", learner).text
+    say(RIGHT)
+    page = get(client, "reports:learner", learner)
+    assert text(page, "#sounds tfoot") == "All sounds 100% 100% 100% 100%"
+    assert "From the latest 2 attempts" in page.text
+    rows = table(get(client, "reports:learner_sounds", learner))
+    assert {row["Not yet"] for row in rows} == {"1"}
 
 
 def test_a_report_on_lips_alone_claims_nothing_of_sound(client, say, learner, make_attempt):

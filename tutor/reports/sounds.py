@@ -1,6 +1,7 @@
 """How each sound went, by its place in the word."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -11,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from tutor.analysis import phonetics
-from tutor.practice.models import Attempt
+from tutor.practice.models import Attempt, AttemptSound, Sound
 from tutor.reports import tallies
 from tutor.reports.tallies import Tally
 
@@ -21,6 +22,7 @@ PLACES = {
     "end": gettext_lazy("End"),
 }
 HARDEST = 5
+MOST_ATTEMPTS = 3000  # that a page counts the sounds of; tuned: scripts/bench dashboards
 # For the sounds whose spelling alone could be misread.
 KEY_WORDS = {
     "AA": "father",
@@ -87,7 +89,9 @@ class SoundFigures:
     """Each time that a sound was said counts once, so "mama" counts "m" twice."""
 
     def __init__(self, attempts: QuerySet[Attempt]) -> None:
-        self.attempts = attempts
+        self.most = MOST_ATTEMPTS
+        checked = attempts.exclude(sound=Sound.NOT_CHECKED)
+        self.attempts = checked.order_by("-created_at")[: self.most]
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -121,11 +125,13 @@ class SoundFigures:
 def by_learner(attempts: QuerySet[Attempt]) -> dict[UUID, dict[tuple[str, str], SoundTally]]:
     """For each learner, by symbol and place."""
     found: defaultdict[UUID, dict[tuple[str, str], SoundTally]] = defaultdict(dict)
-    for learner, symbol, place, *counted in _counts(attempts, "learner"):
+    for learner, symbol, place, *counted in _counts(attempts, "attempt__learner"):
         found[learner].setdefault((symbol, place), SoundTally()).add(*counted)
     return found
 
 
-def _counts(attempts: QuerySet[Attempt], *more: str) -> QuerySet[Attempt, tuple[Any, ...]]:
-    fields = [f"sounds__{name}" for name in ("symbol", "place", "outcome", "heard_as")]
-    return attempts.filter(sounds__isnull=False).values_list(*more, *fields).annotate(n=Count("*"))
+def _counts(attempts: QuerySet[Attempt], *more: str) -> Iterable[tuple[Any, ...]]:
+    sounds = AttemptSound.objects.filter(attempt__in=attempts.values("pk")).order_by()
+    return sounds.values_list(*more, "symbol", "place", "outcome", "heard_as").annotate(
+        n=Count("*")
+    )

@@ -125,8 +125,12 @@ class Parts:
         )
 
     @property
+    def sounds_checked(self) -> int:
+        return self.sound.attempts - self.sound.unusable
+
+    @property
     def has_sound(self) -> bool:
-        return self.sound.attempts > self.sound.unusable
+        return self.sounds_checked > 0
 
     @property
     def is_lips_only(self) -> bool:
