@@ -58,6 +58,7 @@ def test_reports_and_review(page):
     expect(page.locator("#stopped li")).to_have_text(
         [re.compile("Sample D"), re.compile("Sample H")]
     )
+    expect(page.locator("#sounds")).to_contain_text("heard as")
     visit(page, "Sample C")
     visit(page, "One-page report")
     expect(page.get_by_text("do not measure intelligibility")).to_be_visible()

@@ -12,7 +12,8 @@ let onSound = null;
 
 function sound(start, samples) {
   byId("no-microphone").hidden = true;
-  if (!untilQuiet()) meter.show(samples);
+  if (untilQuiet()) meter.rest(); // it would show the example's voice as the learner's
+  else meter.show(samples);
   onSound?.(start, toBytes(samples));
 }
 

@@ -47,6 +47,10 @@ export class Meter {
     this.#draw(isMuted ? "muted" : this.#held ? "heard" : "silent", Math.max(0, Math.min(strength, 1)));
   }
 
+  rest() {
+    this.#draw("silent", 0);
+  }
+
   lost() {
     this.#levels = [];
     this.#draw("not_checked", 0);
