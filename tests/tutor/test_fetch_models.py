@@ -13,6 +13,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.school import class_of
 from tests.security.visitor import Visitor, wait_until
 from tests.server import serve
 
@@ -156,10 +157,18 @@ def test_without_the_model_the_app_runs_and_says_what_is_missing(tmp_path, foota
         assert "liptutor fetch-models" in server.printed
         visitor = Visitor(server)
         visitor.join()
-        assert "liptutor fetch-models" in visitor.get("/classes/").text
-        assert visitor.attempt(visitor.teach(video), video)["outcome"] == "match"
+        visitor.post("/practise/microphone/", {"counts": "sound"})
+        assert "liptutor fetch-models" in visitor.get("/practise/").text
+        verdict = visitor.attempt(visitor.teach(video), video)
+        assert (verdict["outcome"], verdict["sound"]) == ("match", "not_checked")
 
 
-def test_with_the_model_nothing_is_said_to_be_missing(client, instructor):
+def test_an_instructor_is_told_only_while_it_is_missing(client, instructor, monkeypatch, tmp_path):
+    school_class = class_of(instructor)
+    school_class.counts = "sound"
+    school_class.save()
     client.force_login(instructor)
-    assert "fetch-models" not in client.get("/classes/").text
+    pages = ["/classes/", f"/classes/{school_class.pk}/", f"/classes/{school_class.pk}/settings/"]
+    assert not any("fetch-models" in client.get(page).text for page in pages)
+    monkeypatch.setenv("LIPTUTOR_MODELS", str(tmp_path))
+    assert all("fetch-models" in client.get(page).text for page in pages)
