@@ -118,7 +118,7 @@ def test_an_upload_that_we_failed_to_check_is_kept_to_be_tried_again(
     assert is_done(waiting)
 
 
-def test_an_upload_is_deleted_once_it_is_unusable_or_removed(waiting):
+def test_an_upload_is_deleted_only_once_it_is_unusable(client, instructor, waiting):
     uploads = [Reference.objects.get().upload.name, waiting.sign_upload.name]
     with (
         failing(api, "prepare_video", Unusable("crashed", "")),
@@ -126,8 +126,10 @@ def test_an_upload_is_deleted_once_it_is_unusable_or_removed(waiting):
     ):
         tasks.resume()
     assert [STORAGE.exists(name) for name in uploads] == [True, False]
-    authoring.set_retired(Reference.objects.get(), True)
-    assert not STORAGE.exists(uploads[0])
+    client.force_login(instructor)
+    remove = reverse("curriculum:retire_reference", args=[Reference.objects.get().pk])
+    assert "Use again" in client.post(remove, follow=True).text
+    assert STORAGE.exists(uploads[0])
 
 
 def test_an_upload_that_cannot_be_deleted_does_not_cost_its_finished_copy(waiting, monkeypatch):

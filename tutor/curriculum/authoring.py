@@ -183,10 +183,6 @@ def speaker_named(name: str, *, owner: User) -> Speaker:
 def set_retired(reference: Reference, retired: bool) -> None:
     """Its video and track stay, for the attempts that were made against it."""
     Reference.objects.filter(pk=reference.pk).update(retired_at=timezone.now() if retired else None)
-    if retired and reference.status == Reference.Status.FAILED:  # it is not offered again
-        failed = Reference.objects.filter(pk=reference.pk, status=Reference.Status.FAILED)
-        if failed.update(upload=""):
-            files.delete_on_commit(reference.upload)
     tasks.note_change(reference.word.lesson_id)
 
 

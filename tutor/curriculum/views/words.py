@@ -53,7 +53,10 @@ def word(request: SignedInRequest, word_id: UUID) -> HttpResponse:
         "form": form,
         "timelines": [one for one in every if not one.reference.retired_at],
         "retired": [
-            t.reference for t in every if t.reference.retired_at and not t.reference.problem
+            t.reference
+            for t in every
+            if t.reference.retired_at
+            and (not t.reference.problem or t.reference.can_be_checked_again)
         ],
         "look_alikes": word.look_alikes.filter(retired_at=None),
         "is_ready": Word.objects.practisable_by(request.user).filter(pk=word_id).exists(),
