@@ -143,6 +143,27 @@ def use_microphone(learner, video):
     return client.session.session_key
 
 
+def count_sound(learner, *texts_and_videos):
+    """Move the learner to a class where lips and sound count, with these English words."""
+    from django.core.files.base import ContentFile
+
+    from tutor.accounts.models import Class, User
+    from tutor.curriculum import authoring
+
+    instructor = User.objects.get(username="tess")
+    school_class = Class.objects.create(name="Wrens", counts="sound")
+    school_class.instructors.add(instructor)
+    User.objects.get(pk=learner).classes.set([school_class])
+    lesson = authoring.create_lesson(
+        "Sounds", owner=instructor, language="en", classes=[school_class]
+    )
+    for text, video in zip(texts_and_videos[::2], texts_and_videos[1::2], strict=True):
+        upload = ContentFile(Path(video).read_bytes(), name="upload")
+        authoring.add_reference(
+            lesson, text=text, video=upload, speaker_name="Tess", author=instructor
+        )
+
+
 def review_together(learner):
     """Sessions of two instructors of the learner, whose attempts may now be pinned."""
     from datetime import date, timedelta

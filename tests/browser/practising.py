@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 
 from tests.browser import steps
 
+RESULTS = ["match", "half_way", "no_voice", "lips_only", "someone_else", "unsure", "unusable"]
+
 
 def wait_for_state(page, state):
     expect(page.locator("#practice")).to_have_attribute("data-state", re.compile(f"^({state})$"))
@@ -27,7 +29,7 @@ def wait_until_framed(page):
 def outcome(page):
     """Of the take under way."""
     status = page.locator("#status")
-    expect(status).to_have_attribute("data-status", re.compile("match|unsure|unusable"))
+    expect(status).to_have_attribute("data-status", re.compile("|".join(RESULTS)))
     return status.get_attribute("data-status")
 
 

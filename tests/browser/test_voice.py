@@ -98,7 +98,7 @@ def test_a_voice_is_shown_live_in_the_replay_and_to_the_instructor(
     expect(page.get_by_text("The sound could not be played.")).to_be_hidden()
 
 
-def test_mouthing_earns_no_star_and_a_blocked_microphone_costs_nothing(
+def test_mouthing_earns_no_star_and_a_blocked_microphone_still_has_the_lips_judged(
     practice_server, voice_lesson, open_page, footage, tmp_path
 ):
     page = open_page(scene=Scene(faces.talking("a")))
@@ -106,17 +106,17 @@ def test_mouthing_earns_no_star_and_a_blocked_microphone_costs_nothing(
     voice_lesson(page)
     expect(page.get_by_text("The microphone is blocked or missing.")).to_be_visible()
     mouthed = voices.dubbed(footage("a.mp4"), voices.room(2.56), tmp_path / "mouthed.mp4")
-    assert practising.upload(page, mouthed) == "match"
+    assert practising.upload(page, mouthed) == "no_voice"
     expect(page.get_by_text("For a star, say it with your voice.")).to_be_visible()
     expect(page.get_by_role("img", name="0 of 3 stars")).to_be_visible()
     expect(page.locator("#go")).to_have_text("Try again")
-    assert practising.say(page) == "match"
+    assert practising.say(page) == "lips_only"
     assert practising.voice(page) == "not_checked"
 
     page.evaluate("sessionStorage.allowed = true")
     steps.press(page, "Try again")
     expect(page.locator("#meter")).to_have_attribute("data-voice", "silent")
-    assert practising.say(page) == "match"
+    assert practising.say(page) == "no_voice"
     assert practising.voice(page) == "silent"
     expect(page.get_by_text("Your lips moved, but no voice came.")).to_be_visible()
 

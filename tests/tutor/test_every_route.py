@@ -59,7 +59,7 @@ RULES = [
         curriculum:unassign curriculum:word curriculum:move_word curriculum:retire_word
         curriculum:retire_reference curriculum:add_take curriculum:edit_take curriculum:check_again
         practice:review practice:undo practice:approved practice:collect practice:collected
-        practice:retire_take practice:signed_reply
+        practice:retire_take practice:signed_reply practice:matched practice:retire_matched
         reports:class reports:class_summary reports:class_log reports:learner reports:attempts
         reports:printable reports:learner_log reports:class_sounds reports:learner_sounds
         privacy:learner privacy:keep_video privacy:withdraw privacy:export privacy:erase
@@ -75,6 +75,7 @@ BUTTONS = """accounts:sign_out accounts:archive_class accounts:remove_instructor
     curriculum:retire_word
     curriculum:check_again curriculum:retire_reference curriculum:edit_take curriculum:upload
     practice:run_start practice:send practice:undo practice:retire_take practice:collected
+    practice:retire_matched
     privacy:keep_video privacy:withdraw privacy:refuse
     privacy:pin privacy:move privacy:class_video"""
 MARKUP = "<b>=1+1../x"

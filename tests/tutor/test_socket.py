@@ -141,7 +141,9 @@ def test_a_kill_just_after_the_verdict_leaves_the_video(learner, mama, footage, 
 
     @async_to_sync
     async def stop_at_the_verdict(submission):
-        arriving = (IncomingPictures if is_live else IncomingFile)(tmp_path, keeps_sound=False)
+        arriving = (
+            IncomingPictures(tmp_path, keeps_sound=False) if is_live else IncomingFile(tmp_path)
+        )
         for piece in parts:
             if isinstance(piece, protocol.Part):
                 await arriving.add(piece)

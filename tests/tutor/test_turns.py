@@ -7,6 +7,7 @@ import pytest
 from asgiref.sync import async_to_sync
 from django.core.files import File
 
+from tutor.accounts import keeping
 from tutor.analysis.jobs import clip_cache, live
 from tutor.curriculum import authoring, takes
 from tutor.practice.attempts import briefings
@@ -70,14 +71,14 @@ def test_a_lesson_is_read_and_sent_once_until_it_changes(learner, instructor, le
         word = authoring.add_reference(
             lesson, text="mama", video=File(video), speaker_name="Tess", author=instructor
         ).word
-    first = briefings.gather(learner, word)
-    assert briefings.gather(learner, word).references is first.references
+    first = briefings.gather(learner, word, keeping.allowed(learner))
+    assert briefings.gather(learner, word, keeping.allowed(learner)).references is first.references
     bare = replace(first, references={})
     assert [live.begin("take", sent) for sent in (bare, first, bare)] == [False, True, True]
     prepared = clip_cache.utterance(first.references["mama"][0])
 
     takes.add(word.references.get(), 0.1, 0.9)
-    second = briefings.gather(learner, word)
+    second = briefings.gather(learner, word, keeping.allowed(learner))
     assert len(second.references["mama"]) == 2
     assert not live.begin("take", replace(second, references={}))
     assert live.begin("take", second)

@@ -20,7 +20,7 @@ from tutor.curriculum import authoring
 from tutor.media import files
 from tutor.practice import tasks
 from tutor.practice.live import protocol
-from tutor.practice.live.live_take import LONGEST_TAKE_SECONDS, IncomingPictures
+from tutor.practice.live.live_take import LONGEST_TAKE_SECONDS
 from tutor.practice.live.protocol import Kind
 from tutor.practice.models import Attempt
 
@@ -145,18 +145,6 @@ def test_only_a_heard_voice_earns_a_star_and_the_lips_verdict_stays_the_same(
         verdicts.add((attempt.outcome, round(attempt.probability, 2)))
         assert heard_learner.schedules.filter(success_days=1).count() == stars
     assert [outcome for outcome, _ in verdicts] == ["match"]
-
-
-def test_a_failure_with_the_sound_costs_neither_verdict_nor_video(
-    client, heard_learner, mama, monkeypatch
-):
-    async def fail(*_):
-        raise RuntimeError
-
-    monkeypatch.setattr(IncomingPictures, "listen", fail)
-    assert replies(client, spoken_take(mama, voices.mama()))["verdict"]["voice"] == "not_checked"
-    attempt = Attempt.objects.get()
-    assert attempt.outcome == "match" and sound_of(attempt.video) is None
 
 
 @pytest.mark.parametrize("is_on", [True, False])

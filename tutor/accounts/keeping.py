@@ -10,6 +10,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from tutor.accounts.models import Class, Consent, Counts, Role, User
+from tutor.analysis import speech_model
 
 Purpose = Consent.Purpose
 
@@ -37,6 +38,10 @@ class Allowed:
     stored_video: bool  # may stay, and be served
     stored_sound: bool
     to_ask: tuple[Purpose, ...]  # consents that are wanted, and were neither given nor withdrawn
+
+    @property
+    def judges_sound(self) -> bool:
+        return self.counts == Counts.SOUND and speech_model.is_here()
 
 
 def allowed(learner: User) -> Allowed:

@@ -17,9 +17,18 @@ from typing import Any, TypeVar
 
 from django.conf import settings
 
-from tutor.analysis.jobs import display, live, packed, references, verdicts, videos, voice
+from tutor.analysis.jobs import (
+    display,
+    listening,
+    live,
+    packed,
+    references,
+    verdicts,
+    videos,
+    voice,
+)
 from tutor.analysis.jobs.display import RATE as SHAPES_A_SECOND
-from tutor.analysis.jobs.references import model_version
+from tutor.analysis.jobs.references import model_version, sounding_like
 from tutor.analysis.pool.child import exit_with_parent
 from tutor.analysis.pool.workers import Pool, Worker
 from tutor.analysis.results import (
@@ -32,12 +41,14 @@ from tutor.analysis.results import (
     Pieces,
     Prepared,
     Progress,
+    Span,
     StoredCurves,
+    TakeSound,
     Unusable,
 )
 
 # These need no worker.
-__all__ = ["SHAPES_A_SECOND", "exit_with_parent", "model_version"]
+__all__ = ["SHAPES_A_SECOND", "exit_with_parent", "model_version", "sounding_like"]
 
 T = TypeVar("T")
 
@@ -115,20 +126,6 @@ async def judge_file(video: Path, briefing: Briefing) -> Judged:
     return await asyncio.wrap_future(_PRACTICE.start(verdicts.judge_video, video, briefing))
 
 
-async def listen_to_file(video: Path, judged: Judged) -> Listened | None:
-    """Whether a voice went with the judged utterance. None if there is too little sound."""
-    call = _PRACTICE.start(voice.listen_to_file, video, judged.duration, (judged.start, judged.end))
-    return await asyncio.wrap_future(call)
-
-
-async def listen_to_pieces(
-    pieces: Pieces, kept: tuple[float, float], judged: Judged
-) -> Listened | None:
-    """The same for a live take's sound, between the capture times `kept`."""
-    call = _PRACTICE.start(voice.listen_to_pieces, pieces, kept, (judged.start, judged.end))
-    return await asyncio.wrap_future(call)
-
-
 async def pack_take(
     folder: Path, pictures: Pictures, sound: Pieces, kept: tuple[float, float]
 ) -> Path:
@@ -162,6 +159,10 @@ class LiveSession:
     def judge(self) -> asyncio.Future[Judged]:
         """Judge the pictures fed so far. The take may still be fed, and judged again."""
         return self._call(live.judge)
+
+    def listen(self, sound: Pieces, kept: Span) -> asyncio.Future[Listened | None]:
+        """Judge the sound between the capture times `kept`. The lips must have been judged."""
+        return self._call(live.listen, sound, kept)
 
     def close(self) -> None:
         for call in list(self._unanswered):
@@ -243,6 +244,11 @@ def prepare_video(source: Path, copy: Path, on_progress: Callable[[float], objec
 def prepare_track(track: bytes) -> Prepared:
     """Find the takes in a stored track."""
     return _LESSONS.run(references.prepare_track, track)
+
+
+def prepare_sound(video: Path, takes: list[Span]) -> list[TakeSound | None]:
+    """The sound of a reference's takes, which are in order. None for one with no clear sound."""
+    return _LESSONS.run(listening.of_reference, video, takes)
 
 
 def check_lesson(clips: dict[str, list[Clip]]) -> dict[str, Checked]:

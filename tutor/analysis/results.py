@@ -1,12 +1,13 @@
 """What passes between the app and its workers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Self
 
 StoredCurves = dict[str, Any]  # a voice's loudness and pitch, as JSON
 Pictures = list[tuple[float, bytes]]  # a live take's JPEGs, each with its capture time
 Pieces = list[tuple[float, bytes]]  # its sound in 16-bit samples, each with its capture time
+Span = tuple[float, float]  # from and to, in seconds
 
 
 class Unusable(Exception):
@@ -37,6 +38,15 @@ class Clip:
 
 
 @dataclass(frozen=True)
+class SoundClip:
+    """The stored sound of one take. Its `key` changes whenever the sound does."""
+
+    key: str
+    data: bytes  # from `TakeSound`, or a whole video
+    in_video: Span | None = None  # when the lips move, if it is a video
+
+
+@dataclass(frozen=True)
 class Briefing:
     """All that the judge is told, apart from the attempt. Words are keyed by their text."""
 
@@ -47,6 +57,12 @@ class Briefing:
     history: list[Clip]  # the learner's latest attempts, of any word
     language: str = ""
     lesson_version: str = ""  # changes whenever `references` does
+    # The learner's own takes whose sound firmly matched. They are a standard for lips alone.
+    matched: dict[str, list[Clip]] = field(default_factory=dict)
+    listens: bool = False  # whether the microphone is on for this learner
+    judges_sound: bool = False  # and the word must sound right too
+    sounds: dict[str, list[SoundClip]] = field(default_factory=dict)  # of the word and its rivals
+    approved_sounds: list[SoundClip] = field(default_factory=list)  # of the word, latest first
 
 
 @dataclass(frozen=True)
@@ -58,6 +74,30 @@ class Hinted:
     end: float
     place: str  # in the word: "start", "middle" or "end"
     sound_index: int | None
+
+
+@dataclass(frozen=True)
+class HeardSound:
+    """How one sound of the word went. See `lipmodel.ScoredSound`."""
+
+    symbol: str
+    place: str  # in its word: "start", "middle" or "end"
+    outcome: str
+    score: float
+    heard_as: str | None
+    time: float
+
+
+@dataclass(frozen=True)
+class Listened:
+    """Whether the voice was on; then the sound's verdict, or the flaw that prevented one."""
+
+    finding: str
+    curves: StoredCurves
+    outcome: str = "not_checked"
+    probability: float | None = None
+    flaw: str = ""
+    sounds: tuple[HeardSound, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -73,14 +113,7 @@ class Judged:
     model_version: str
     flaw: str = ""
     hints: tuple[Hinted, ...] = ()
-
-
-@dataclass(frozen=True)
-class Listened:
-    """What a take's sound says of the voice."""
-
-    finding: str
-    curves: StoredCurves
+    listened: Listened | None = None  # None if there was no sound, or none was wanted
 
 
 class Phase(StrEnum):
@@ -114,6 +147,14 @@ class Prepared:
     opening: list[int]
     model_version: str
     voice: StoredCurves | None = None
+
+
+@dataclass(frozen=True)
+class TakeSound:
+    """A reference take's sound, ready to store. `data` holds the sound itself."""
+
+    data: bytes
+    outline: bytes  # for `api.sounding_like`
 
 
 @dataclass(frozen=True)

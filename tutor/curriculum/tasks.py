@@ -17,12 +17,13 @@ from huey.contrib.djhuey import db_task
 from tutor import analysis
 from tutor.analysis import api, problems
 from tutor.analysis.results import Prepared
-from tutor.curriculum import checking
+from tutor.curriculum import checking, speech
 from tutor.curriculum.models import Lesson, Reference, Take, Word
 from tutor.media import files, outages
 
 logger = logging.getLogger(__name__)
 
+SPEECH_BATCH = 10  # references, before other jobs get a turn; a guess
 _retried = db_task(retries=outages.RETRIES, retry_delay=outages.RETRY_SECONDS, context=True)
 
 
@@ -30,6 +31,7 @@ def resume() -> None:
     """Queue what a restart interrupted. huey forgets a job as soon as it starts it."""
     for job, pk in unfinished(Lesson.objects.all()):
         job(pk)
+    prepare_speech()
 
 
 def unfinished(lessons: QuerySet[Lesson]) -> list[tuple[TaskWrapper, UUID]]:
@@ -69,6 +71,20 @@ def check_lesson(lesson_id: UUID, task: Task | None = None) -> None:
         logger.exception("Could not compare the takes of lesson %s", lesson_id)
     unchanged = Lesson.objects.filter(pk=lesson_id, unchecked_since=lesson.unchecked_since)
     unchanged.update(unchecked_since=None)
+    prepare_speech(lesson_id)
+
+
+@db_task(priority=-1)
+def prepare_speech(lesson_id: UUID | None = None) -> None:
+    """Of one lesson, or of all. What an outage leaves undone is found again by `resume`."""
+    waiting = (
+        speech.unprepared().filter(word__lesson=lesson_id) if lesson_id else speech.unprepared()
+    )
+    batch = list(waiting.only("video").order_by("-created_at")[:SPEECH_BATCH])
+    for reference in batch:
+        speech.prepare(reference)
+    if len(batch) == SPEECH_BATCH:
+        prepare_speech(lesson_id)
 
 
 @_retried

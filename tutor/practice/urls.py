@@ -28,4 +28,6 @@ urlpatterns = [
     path("learners/<uuid:learner_id>/collect/", approved.collect, name="collect"),
     path("learners/<uuid:learner_id>/collect/take/", approved.collected, name="collected"),
     path("approved/<uuid:take_id>/retire/", approved.retire, name="retire_take"),
+    path("learners/<uuid:learner_id>/matched/", approved.matched, name="matched"),
+    path("matched/<uuid:attempt_id>/retire/", approved.retire_matched, name="retire_matched"),
 ]

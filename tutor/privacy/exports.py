@@ -41,7 +41,8 @@ def write(learner: User, target: IO[bytes]) -> None:
             "This is what Lip Tutor holds about one learner. learner.json lists their account, "
             "consent, attempts, results and replies, and names each file. Its table attemptsound "
             "says how each sound of a word went. The .mp4 files are videos, with their sound where "
-            "that was kept. The .npz files are lip tracks: measurements, not video."
+            "that was kept. The .npz files are lip tracks: measurements, not video. Those in "
+            "takespeech/ are the sound of the examples in their own lessons."
         )
         if waiting:
             about += "\n\n" + _("Videos left out, as they were still being prepared: %d") % waiting

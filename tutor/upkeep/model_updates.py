@@ -3,7 +3,7 @@
 import logging
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from tutor import analysis
@@ -11,7 +11,7 @@ from tutor.analysis import api
 from tutor.analysis.results import Prepared
 from tutor.curriculum import tasks
 from tutor.curriculum.models import Lesson, Reference, Take
-from tutor.practice.models import ApprovedTake, AttemptTrack
+from tutor.practice.models import ApprovedTake, AttemptTrack, MatchedTake
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +43,8 @@ def _references(version: str) -> QuerySet[Reference]:
 
 def _approved_tracks(version: str) -> QuerySet[AttemptTrack]:
     approved = ApprovedTake.objects.values("ruling__attempt")
-    tracks = AttemptTrack.objects.filter(attempt__in=approved)
+    matched = MatchedTake.objects.values("attempt")
+    tracks = AttemptTrack.objects.filter(Q(attempt__in=approved) | Q(attempt__in=matched))
     return tracks.exclude(attempt__model_version=version).exclude(recut_by=version)
 
 

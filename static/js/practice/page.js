@@ -275,13 +275,14 @@ function refusal({ code }) {
 }
 
 function verdict(message) {
-  const { attempt, result, problem, origin } = message;
+  const { attempt, result, sound, problem, origin } = message;
   const isSuccess = result === "match";
   tries = isSuccess ? 0 : tries + 1;
   if (problem) return watch(problem);
   enter("result");
-  say(result, result);
-  showVoice(message.voice);
+  const isAboutSound = sound !== "not_checked" && (isSuccess || result === "lips_only");
+  say(result, isAboutSound ? `sound_${sound}` : result);
+  showVoice(sound === "not_checked" ? message.voice : null); // where sound counts, this says why not
   showCue(isSuccess ? "matched" : null);
   if (isSuccess) {
     page.querySelector(".steps .current")?.classList.add("matched");

@@ -4,14 +4,25 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import lipmodel
-from tutor.analysis.jobs import clip_cache, verdicts
-from tutor.analysis.results import Briefing, Judged, Phase, Pictures, Progress, Unusable
+from tutor.analysis.jobs import clip_cache, listening, verdicts
+from tutor.analysis.results import (
+    Briefing,
+    Judged,
+    Listened,
+    Phase,
+    Pictures,
+    Pieces,
+    Progress,
+    Span,
+    Unusable,
+)
 
 
 @dataclass
 class _Open:
     take: "lipmodel.LiveTake"
     briefing: Briefing
+    attempt: "lipmodel.Utterance | None" = None  # as it was last judged
 
 
 _takes: dict[str, _Open] = {}
@@ -52,7 +63,17 @@ def feed(name: str, pictures: Pictures) -> Progress:
 def judge(name: str) -> Judged:
     """Judge the recording as it stands. The take may still be fed, and judged again."""
     opened = _opened(name)
-    return verdicts.judge_recording(opened.take.finish(), opened.briefing)
+    opened.attempt = opened.take.finish().cut()
+    return verdicts.judge_lips(opened.attempt, opened.briefing)
+
+
+def listen(name: str, sound: Pieces, kept: Span) -> Listened | None:
+    """Judge the sound between the capture times `kept`, beside the lips that were last judged."""
+    from lipmodel import voice
+
+    opened = _opened(name)
+    assert opened.attempt
+    return listening.listen(voice.from_pieces(sound, *kept), opened.attempt, opened.briefing)
 
 
 def forget(name: str) -> None:

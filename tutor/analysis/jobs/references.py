@@ -17,6 +17,19 @@ def model_version() -> str:
     return lipmodel.MODEL_VERSION
 
 
+def sounding_like(word: str, outlines: dict[str, list[bytes]]) -> list[str]:
+    """The other words, likeliest to be taken for `word` first. This needs no worker either."""
+    import numpy as np
+
+    own = np.frombuffer(outlines[word][0], "<f2").astype(np.float32)
+    # While a new model prepares a lesson again, some outlines may have another length.
+    others = [
+        other for other in outlines if other != word and len(outlines[other][0]) == 2 * len(own)
+    ]
+    rows = np.frombuffer(b"".join(outlines[other][0] for other in others), "<f2")
+    return [others[index] for index in np.argsort(-(rows.reshape(-1, len(own)) @ own))]
+
+
 def prepare_video(source: Path, copy: Path, progress: Path) -> Prepared:
     """Track `source` and write its playable `copy`. `progress` grows a byte for each percent."""
     tracked = _reporter(progress, 0, TRACKING_SHARE)

@@ -1,33 +1,14 @@
-"""What workers do with sound."""
+"""The picture of a voice's strength and height."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from tutor.analysis.results import Listened, Pieces, StoredCurves
-
-if TYPE_CHECKING:
-    from lipmodel.arrays import Array
+from tutor.analysis.results import StoredCurves
 
 # lipmodel.voice is imported inside each function, so that the web process never loads the codecs.
 
 # Both chosen by eye.
 SHOWN_DB = 40  # the loudness picture reaches this far below the loudest moment, at most
 LEAST_SHOWN_DB = 25  # and this far above the room, at least, so that a silent take looks silent
-
-
-def listen_to_pieces(
-    pieces: Pieces, kept: tuple[float, float], said: tuple[float, float]
-) -> Listened | None:
-    """`kept` is the take, in capture times. `said` is its utterance, in seconds of the take."""
-    from lipmodel import voice
-
-    return _listened(voice.from_pieces(pieces, *kept), said)
-
-
-def listen_to_file(video: Path, seconds: float, said: tuple[float, float]) -> Listened | None:
-    from lipmodel import voice
-
-    return _listened(voice.read(video, seconds), said)
 
 
 def picture(
@@ -54,15 +35,3 @@ def picture(
         "loudness": loudness.round(2).tolist(),
         "pitch": [None if np.isnan(value) else value for value in pitch.round(2).tolist()],
     }
-
-
-def _listened(samples: "Array | None", said: tuple[float, float]) -> Listened | None:
-    from lipmodel import voice
-
-    if samples is None:
-        return None
-    curves = voice.measure(samples)
-    finding = voice.find(curves, *said)
-    if finding is voice.Finding.NOT_CHECKED:
-        return None
-    return Listened(str(finding), curves.to_json())

@@ -153,3 +153,18 @@ class Take(models.Model):
     @property
     def advice(self) -> list[str]:
         return [str(TAKE_WARNINGS.get(code, POOR_VIDEO)) for code in self.warnings]
+
+
+class TakeSpeech(models.Model):
+    """A take's sound as the listener reads it. It is made from the video, and can be made again."""
+
+    take = models.OneToOneField(Take, models.CASCADE, primary_key=True, related_name="speech")
+    model_version = models.CharField(max_length=64)
+    prepared_at = models.DateTimeField(default=timezone.now)
+    # Both are empty if the take has no clear sound. `data` holds the sound itself, and comes last
+    # so that SQLite need not read past it.
+    outline = models.BinaryField()
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return str(self.take)

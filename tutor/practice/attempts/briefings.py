@@ -1,21 +1,26 @@
 """Gathers all that the judge may know about a lesson and a learner."""
 
 from collections import defaultdict
+from collections.abc import Container, Iterable
 from functools import lru_cache
 from hashlib import sha256
 from uuid import UUID
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Case, Prefetch, QuerySet, When
 
-from tutor.accounts.models import User
+from tutor.accounts import keeping
+from tutor.accounts.models import Counts, User
 from tutor.analysis import Briefing, Clip
 from tutor.curriculum.models import Reference, Take, Word
-from tutor.practice.models import ApprovedTake, AttemptTrack
+from tutor.practice.attempts import matched_takes, standards
+from tutor.practice.models import ApprovedTake, AttemptTrack, MatchedTake
 
 HISTORY_LENGTH = 10  # of a learner's latest attempts, as many as the judge reads
+MOST_MATCHED_RIVALS = 27  # takes of other words, the latest; a guess: three each of nine words
 
 
-def gather(learner: User, word: Word) -> Briefing:
+def gather(learner: User, word: Word, allowed: keeping.Allowed) -> Briefing:
+    judges_sound = allowed.counts == Counts.SOUND
     version = _version(word.lesson_id)
     references = _references(word.lesson_id, version)
     latest = (
@@ -25,12 +30,17 @@ def gather(learner: User, word: Word) -> Briefing:
         word=word.text,
         speaker=str(learner.pk),
         references=references,
-        approved={
-            text: clips for text, clips in _approved(learner, word).items() if text in references
-        },
+        approved=_by_word(_approved(learner, word), references),
         history=[track.clip for track in latest],
         language=word.lesson.language,
         lesson_version=version,
+        matched=_by_word(_matched(learner, word), references),
+        listens=allowed.microphone,
+        judges_sound=judges_sound,
+        sounds=standards.of_lesson(word) if judges_sound else {},
+        approved_sounds=standards.approved(learner, word)
+        if judges_sound and allowed.stored_sound
+        else [],
     )
 
 
@@ -58,13 +68,30 @@ def _references(lesson_id: UUID, version: str) -> dict[str, list[Clip]]:
     return dict(clips)
 
 
-def _approved(learner: User, word: Word) -> dict[str, list[Clip]]:
+def _approved(learner: User, word: Word) -> QuerySet[AttemptTrack]:
     approved = ApprovedTake.objects.in_use().filter(
         ruling__learner=learner, ruling__attempt__word__lesson=word.lesson_id
     )
+    return _tracks().filter(attempt__in=approved.values("ruling__attempt"))
+
+
+def _matched(learner: User, word: Word) -> QuerySet[AttemptTrack]:
+    """Those of this word, then the latest of the lesson's others."""
+    matched = MatchedTake.objects.in_use().filter(
+        attempt__learner=learner, attempt__word__lesson=word.lesson_id
+    )
+    tracks = _tracks().filter(attempt__in=matched.values("attempt"))
+    first = tracks.order_by(
+        Case(When(attempt__word=word, then=0), default=1), "-attempt__created_at"
+    )
+    return first[: matched_takes.MOST_FOR_A_WORD + MOST_MATCHED_RIVALS]
+
+
+def _by_word(tracks: Iterable[AttemptTrack], words: Container[str]) -> dict[str, list[Clip]]:
     clips = defaultdict(list)
-    for track in _tracks().filter(attempt__in=approved.values("ruling__attempt")):
-        clips[track.attempt.word.text].append(track.clip)
+    for track in tracks:
+        if track.attempt.word.text in words:
+            clips[track.attempt.word.text].append(track.clip)
     return dict(clips)
 
 

@@ -10,7 +10,8 @@ from django.utils.translation import gettext_lazy as _
 from tutor.accounts.models import User
 from tutor.analysis import phonetics
 from tutor.curriculum.models import Word
-from tutor.practice.models import Attempt, Hint, Outcome, Result
+from tutor.practice.attempts import sound_hints
+from tutor.practice.models import Attempt, AttemptSound, Hint, Outcome, Result, Sound, SoundFlaw
 
 VERDICTS = {
     Result.MATCH: _("Your lips matched!"),
@@ -20,6 +21,8 @@ VERDICTS = {
     Result.LIPS_ONLY: _("Your lips matched. I could not check the sound."),
     Result.SOMEONE_ELSE: _("Not sure. Was that you? Try once more."),
     Result.UNSURE: _("Not sure. Try once more."),
+    "sound_match": _("It matched! That sounded right."),
+    "sound_unsure": _("Your lips matched. Not sure about the sound."),
 }
 HINTS = {
     "close_lips": _("Close your lips"),
@@ -40,6 +43,24 @@ FLAWS = {
     "face_small": _("Your face was small. Come closer."),
     "face_turned": _("Your face was turned. Look at the camera."),
 }
+# Why lips with voice counted, where lips and sound were to.
+SOUND_STOOD_DOWN = {
+    SoundFlaw.MODEL_MISSING: _(
+        "This computer cannot check sounds yet. For now, your lips and your voice count."
+    ),
+    SoundFlaw.NO_EXAMPLE: _(
+        "This word has no example with sound yet. For now, your lips and your voice count."
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Tile:
+    """One sound of the word, and how it went."""
+
+    spelling: str
+    sound: AttemptSound
+    is_hinted: bool
 
 
 @dataclass(frozen=True)
@@ -67,13 +88,18 @@ def about_attempt(attempt: Attempt) -> dict[str, Any]:
         for hint in attempt.hints.all()
         if hint.kind in HINTS
     ]
-    return about_word(attempt.word) | {
-        "attempt": attempt,
-        "hints": hints,
-        "flaw": FLAWS.get(attempt.flaw),
-        "ruling": attempt.rulings.filter(undone_at=None).select_related("instructor").first(),
-        "can_send": can_send(attempt),
-    }
+    return (
+        about_word(attempt.word)
+        | _about_sound(attempt)
+        | {
+            "attempt": attempt,
+            "hints": hints,
+            "flaw": FLAWS.get(attempt.flaw),
+            "ruling": attempt.rulings.filter(undone_at=None).select_related("instructor").first(),
+            "shows_stars": Outcome.MATCH in (attempt.outcome, attempt.counts_as),
+            "can_send": can_send(attempt),
+        }
+    )
 
 
 def can_send(attempt: Attempt) -> bool:
@@ -91,6 +117,23 @@ def send_for_review(attempt: Attempt) -> None:
 
 def mark_reply_seen(attempt: Attempt) -> None:
     attempt.rulings.filter(undone_at=None, seen_at=None).update(seen_at=timezone.now())
+
+
+def _about_sound(attempt: Attempt) -> dict[str, Any]:
+    """The tiles, and a hint for the worst sound. Sound that may be another's gets neither."""
+    sounds = [] if attempt.result == Result.SOMEONE_ELSE else list(attempt.sounds.all())
+    wrong = [sound for sound in sounds if sound.outcome == Sound.NO_MATCH]
+    worst = min(wrong, key=lambda sound: sound.score, default=None)
+    return {
+        "tiles": [
+            Tile(phonetics.spelling(sound.symbol), sound, sound is worst) for sound in sounds
+        ],
+        "worst": worst,
+        "sound_hint": worst and sound_hints.for_sound(worst.symbol, worst.heard_as),
+        "sound_stood_down": SOUND_STOOD_DOWN.get(SoundFlaw(attempt.sound_flaw))
+        if attempt.sound_flaw
+        else None,
+    }
 
 
 def _place(hint: Hint) -> str:

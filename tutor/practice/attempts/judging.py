@@ -10,7 +10,7 @@ from asgiref.sync import async_to_sync
 from channels.db import database_sync_to_async as in_database
 
 from tutor.analysis import Judged, Unusable
-from tutor.analysis.results import Listened, Phase
+from tutor.analysis.results import Phase
 from tutor.practice import tasks
 from tutor.practice.attempts import briefings, log
 from tutor.practice.attempts.submissions import Submission
@@ -37,7 +37,9 @@ async def judge_and_log(submission: Submission, take: Judgeable) -> AsyncGenerat
     The video is stored while the judge works, and before the row that names it, so that a kill
     cannot part an attempt from its video. The replay waits until the verdict is out.
     """
-    briefing = await in_database(briefings.gather)(submission.learner, submission.word)
+    briefing = await in_database(briefings.gather)(
+        submission.learner, submission.word, submission.allowed
+    )
     storing: asyncio.Task[str] | None = None
     try:
         async with aclosing(take.steps(briefing)) as steps:
@@ -58,8 +60,7 @@ async def judge_and_log(submission: Submission, take: Judgeable) -> AsyncGenerat
         raise
 
     video = await storing if storing else ""
-    listened = await _listen(submission, take, judged) if take.keeps_sound else None
-    attempt = await in_database(log.record_verdict)(submission, briefing, judged, listened, video)
+    attempt = await in_database(log.record_verdict)(submission, briefing, judged, video)
     yield Logged(attempt, take.origin)
     await _queue_replay(attempt)
 
@@ -90,14 +91,6 @@ async def _discard(storing: asyncio.Task[str] | None) -> None:
     if storing:
         with suppress(Exception):  # a file that no row names is swept up later
             await asyncio.to_thread(log.discard_video, await storing)
-
-
-async def _listen(submission: Submission, take: Judgeable, judged: Judged) -> Listened | None:
-    try:
-        return await take.listen(judged)
-    except Exception:  # the lips' verdict stands
-        logger.exception("The sound of take %s could not be checked", submission.key)
-        return None
 
 
 async def _queue_replay(attempt: Attempt) -> None:

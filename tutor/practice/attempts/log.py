@@ -11,11 +11,22 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
 
+from tutor.accounts.models import Counts
 from tutor.analysis import Briefing, Judged
-from tutor.analysis.results import Listened
+from tutor.analysis.results import Hinted, Listened
 from tutor.media import files, space
+from tutor.practice.attempts import matched_takes
 from tutor.practice.attempts.submissions import Submission
-from tutor.practice.models import Attempt, AttemptTrack, Hint, Outcome, Voice
+from tutor.practice.models import (
+    Attempt,
+    AttemptSound,
+    AttemptTrack,
+    Hint,
+    Outcome,
+    Result,
+    Sound,
+    SoundFlaw,
+)
 from tutor.practice.schedule import scheduling
 
 
@@ -28,7 +39,6 @@ def record_verdict(
     submission: Submission,
     briefing: Briefing,
     judged: Judged,
-    listened: Listened | None,
     video: str,
 ) -> Attempt:
     """`video` is from `store_video`, or is empty."""
@@ -41,7 +51,7 @@ def record_verdict(
                 outcome=judged.outcome,
                 probability=judged.probability,
                 flaw=judged.flaw,
-                voice=listened.finding if listened else Voice.NOT_CHECKED,
+                **_of_sound(briefing, judged.listened),
                 duration=judged.duration,
                 model_version=judged.model_version,
                 upload=video,
@@ -49,7 +59,8 @@ def record_verdict(
                 video_expires_at=expiry if video else None,
             )
             if is_new:
-                _add_details(attempt, judged, listened)
+                _add_details(attempt, judged)
+                matched_takes.consider(attempt)
                 scheduling.refresh(submission.learner, submission.word)
     except IntegrityError:  # the learner has just been erased
         discard_video(video)
@@ -99,14 +110,42 @@ def _get_or_create(
     )
 
 
-def _add_details(attempt: Attempt, judged: Judged, listened: Listened | None) -> None:
+def _of_sound(briefing: Briefing, listened: Listened | None) -> dict[str, Any]:
+    if listened is None:
+        return {"sound_flaw": SoundFlaw.NO_SOUND if briefing.judges_sound else ""}
+    fields = {
+        "voice": listened.finding,
+        "sound": listened.outcome,
+        "sound_probability": listened.probability,
+        "sound_flaw": listened.flaw,
+    }
+    if listened.flaw in (SoundFlaw.MODEL_MISSING, SoundFlaw.NO_EXAMPLE):
+        fields["counts"] = Counts.VOICE  # or the learner could never earn a star
+    return fields
+
+
+def _add_details(attempt: Attempt, judged: Judged) -> None:
+    curves, sounds = (
+        (judged.listened.curves, judged.listened.sounds) if judged.listened else (None, ())
+    )
     AttemptTrack.objects.create(
-        attempt=attempt,
-        data=judged.track,
-        start=judged.start,
-        end=judged.end,
-        voice=listened.curves if listened else None,
+        attempt=attempt, data=judged.track, start=judged.start, end=judged.end, voice=curves
+    )
+    AttemptSound.objects.bulk_create(
+        AttemptSound(attempt=attempt, index=index, **asdict(sound))
+        for index, sound in enumerate(sounds)
     )
     Hint.objects.bulk_create(
-        Hint(attempt=attempt, rank=rank, **asdict(hint)) for rank, hint in enumerate(judged.hints)
+        Hint(attempt=attempt, rank=rank, **asdict(hint))
+        for rank, hint in enumerate(_lip_hints(attempt, judged))
     )
+
+
+def _lip_hints(attempt: Attempt, judged: Judged) -> tuple[Hinted, ...]:
+    """Where sound counts there is one hint at a time, and a wrong sound comes before the lips."""
+    if attempt.counts != Counts.SOUND:
+        return judged.hints
+    sounds = judged.listened.sounds if judged.listened else ()
+    has_sound_hint = any(sound.outcome == Sound.NO_MATCH for sound in sounds)
+    lips_need_work = attempt.result in (Result.NO_MATCH, Result.UNSURE)
+    return judged.hints[:1] if lips_need_work and not has_sound_hint else ()

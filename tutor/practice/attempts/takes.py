@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from tutor.analysis import Briefing, Judged, api
-from tutor.analysis.results import Listened, Phase
+from tutor.analysis.results import Phase
 
 REMINDER_SECONDS = 1.5  # a guess; "queued" also tells the page that its connection is alive
 
@@ -22,9 +22,6 @@ Step = Phase | Whole | Judged
 class Judgeable(Protocol):
     """A take, which may still be arriving."""
 
-    # Whatever a page sends, sound is dropped unless the microphone is on for this learner.
-    keeps_sound: bool
-
     @property
     def origin(self) -> float | None:
         """The capture time at which a live take's track starts."""
@@ -35,14 +32,10 @@ class Judgeable(Protocol):
     async def as_file(self, *, with_sound: bool) -> Path:
         """The take as it is to be stored. A file loses its sound later, in `make_replay`."""
 
-    async def listen(self, judged: Judged) -> Listened | None:
-        """What the take's sound says of the voice. None if it has too little sound."""
-
 
 @dataclass
 class FileTake:
     path: Path
-    keeps_sound: bool
 
     @property
     def origin(self) -> None:
@@ -60,9 +53,6 @@ class FileTake:
 
     async def as_file(self, *, with_sound: bool) -> Path:
         return self.path
-
-    async def listen(self, judged: Judged) -> Listened | None:
-        return await api.listen_to_file(self.path, judged)
 
 
 async def is_slow(work: asyncio.Future[Any]) -> bool:

@@ -19,7 +19,7 @@ SENTENCES = {
     Voice.MUTED: _("The microphone is muted. Voice not checked."),
     Voice.TOO_NOISY: _("The room is too noisy. Not sure about your voice."),
     Voice.OUT_OF_STEP: _("I heard a voice, but it may not be yours."),
-    Voice.NOT_CHECKED: _("Voice not checked."),
+    Voice.NOT_CHECKED: _("No sound came. Voice not checked."),
 }
 
 

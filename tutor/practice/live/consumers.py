@@ -88,8 +88,11 @@ class PracticeConsumer(AsyncWebsocketConsumer):
             return
         scratch = ExitStack()
         folder = scratch.enter_context(files.scratch_folder())
-        kind = IncomingPictures if message.is_live else IncomingFile
-        self.take = take = kind(folder, keeps_sound=submission.allowed.microphone)
+        self.take = take = (
+            IncomingPictures(folder, keeps_sound=submission.allowed.microphone)
+            if message.is_live
+            else IncomingFile(folder)
+        )
         self.following = asyncio.create_task(self.guard(self.follow(submission, take, scratch)))
 
     async def follow(self, submission: Submission, take: IncomingTake, scratch: ExitStack) -> None:

@@ -56,8 +56,8 @@ class Arrival:
 class IncomingFile(FileTake):
     """A video file, which is judged once its last piece has come."""
 
-    def __init__(self, folder: Path, *, keeps_sound: bool) -> None:
-        super().__init__(folder / "take", keeps_sound)
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder / "take")
         self.arrival = Arrival(settings.MAX_ATTEMPT_BYTES)
 
     async def add(self, part: Part) -> None:

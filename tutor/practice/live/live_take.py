@@ -13,10 +13,11 @@ So it is judged and stored at once. If the lips move again, both are done anew.
 import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from dataclasses import replace
 from pathlib import Path
 
 from tutor.analysis import Briefing, Judged, Unusable, api
-from tutor.analysis.results import Listened, Phase, Pictures, Pieces, Progress
+from tutor.analysis.results import Phase, Pictures, Pieces, Progress
 from tutor.practice.attempts.refusals import Refusal
 from tutor.practice.attempts.takes import Step, Whole, is_slow
 from tutor.practice.live import turns
@@ -37,7 +38,7 @@ class IncomingPictures:
     """The socket calls `add` for each part, while `steps` runs beside it."""
 
     def __init__(self, folder: Path, *, keeps_sound: bool) -> None:
-        self.keeps_sound = keeps_sound
+        self._keeps_sound = keeps_sound  # whatever a page sends, it is dropped otherwise
         self.arrival = Arrival(MOST_LIVE_BYTES)
         self._folder = folder
         self._pictures: Pictures = []
@@ -96,7 +97,13 @@ class IncomingPictures:
             yield Whole()
         while await is_slow(judging):
             yield Phase.QUEUED
-        yield judging.result()
+        judged = judging.result()
+        if self._sound:  # only now, since a voice can outlast the lips' movement
+            listening = worker.listen(self._sound, (self.origin, self._progress.latest))
+            while await is_slow(listening):
+                yield Phase.QUEUED
+            judged = replace(judged, listened=listening.result())
+        yield judged
 
     async def _next_pictures(self) -> Pictures:
         """Wait for more pictures. There are none once the take has ended."""
@@ -126,18 +133,13 @@ class IncomingPictures:
         sound = self._sound if with_sound else []
         return await api.pack_take(self._folder, self._pictures, sound, self._judged_span)
 
-    async def listen(self, judged: Judged) -> Listened | None:
-        if not self._sound:
-            return None
-        return await api.listen_to_pieces(self._sound, (self.origin, self._progress.latest), judged)
-
     async def add(self, part: Part) -> None:
         if part.kind not in (Kind.PICTURE, Kind.SOUND):
             raise Refusal("bad_message")
         if self.arrival.is_complete:
             return
         if part.kind is Kind.SOUND:
-            if self.keeps_sound:
+            if self._keeps_sound:
                 self._keep(part, self._sound, MOST_SOUND_PIECES)
         elif not self._pictures or part.time >= self._pictures[-1][0] + LEAST_GAP_SECONDS:
             self._keep(part, self._pictures, MOST_PICTURES)

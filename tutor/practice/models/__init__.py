@@ -1,5 +1,6 @@
 from tutor.practice.models.attempts import Attempt, AttemptTrack
 from tutor.practice.models.hints import Hint
+from tutor.practice.models.matched_takes import MatchedTake
 from tutor.practice.models.results import COUNTED_AS, Outcome, Result, Sound, SoundFlaw, Voice
 from tutor.practice.models.rulings import ApprovedTake, Ruling
 from tutor.practice.models.runs import Run
@@ -13,6 +14,7 @@ __all__ = [
     "AttemptSound",
     "AttemptTrack",
     "Hint",
+    "MatchedTake",
     "Outcome",
     "Result",
     "Ruling",

@@ -14,10 +14,10 @@ from tutor.accounts.access import SignedInRequest
 from tutor.accounts.models import User
 from tutor.curriculum.models import Take
 from tutor.media import files, uploads
-from tutor.practice.attempts import judging, submissions
+from tutor.practice.attempts import judging, matched_takes, submissions
 from tutor.practice.attempts.refusals import REFUSALS, Refusal
 from tutor.practice.attempts.takes import FileTake
-from tutor.practice.models import ApprovedTake
+from tutor.practice.models import ApprovedTake, Attempt, MatchedTake
 from tutor.practice.review import approvals, rulings
 from tutor.practice.review.forms import CollectedForm, RulingForm
 from tutor.practice.views.review import just_ruled
@@ -49,6 +49,26 @@ def retire(request: SignedInRequest, take_id: UUID) -> HttpResponse:
 
 
 @require_safe
+def matched(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
+    learner = _learner(request, learner_id)
+    theirs = (
+        MatchedTake.objects.unruled()
+        .filter(attempt__learner=learner)
+        .select_related("attempt__word__lesson")
+        .order_by("attempt__word__text", "attempt__created_at")
+    )
+    page = Paginator(theirs, 20).get_page(request.GET.get("page"))
+    return render(request, "review/matched.html", {"learner": learner, "page": page})
+
+
+@require_POST
+def retire_matched(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
+    attempt = get_object_or_404(Attempt.objects.taught_by(request.user), pk=attempt_id)
+    matched_takes.set_retired(attempt, "restore" not in request.POST)
+    return redirect(reverse("practice:matched", args=[attempt.learner_id], query=request.GET))
+
+
+@require_safe
 def collect(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
     learner = _learner(request, learner_id)
     approved = approvals.counts(learner) if keeping.allowed(learner).practice else {}
@@ -58,6 +78,7 @@ def collect(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
         "learner": learner,
         "approved": approved,
         "wanted": approvals.WANTED,
+        "offers_voice": keeping.allowed(learner).microphone,
         "word": word,
         "take": word and Take.objects.in_use().filter(reference__word=word).first(),
         "just_ruled": just_ruled(request, beside=learner),
@@ -81,7 +102,7 @@ def collected(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
             return JsonResponse({"error": REFUSALS[refusal.code]}, status=403)
         raise Http404 from None
     with files.on_disk(given["video"]) as video:
-        attempt = judging.logged_attempt(submission, FileTake(video, keeps_sound=False))
+        attempt = judging.logged_attempt(submission, FileTake(video))
     if attempt.problem:
         return JsonResponse({"error": attempt.advice}, status=422)
     context = {"attempt": attempt, "form": RulingForm(), "then": "collect"}

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from tutor.accounts import keeping
 from tutor.accounts.access import SignedInRequest, only
 from tutor.media import responses
 from tutor.practice.attempts import feedback
@@ -65,6 +66,7 @@ def own_progress(request: SignedInRequest) -> HttpResponse:
     context = {
         "entries": entries,
         "learned": sum(entry.is_learned for entry in entries),
+        "judges_sound": keeping.allowed(learner).judges_sound,
         "week": week,
         "days": sum(practised for _, practised in week),
         "repeated": repeated,

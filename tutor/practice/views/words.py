@@ -55,6 +55,7 @@ def practice_page(request: SignedInRequest, word: Word, **more: Any) -> HttpResp
         "is_new": not request.user.attempts.exists(),
         "most_bytes": settings.MAX_ATTEMPT_BYTES,
         "sentences": feedback.VERDICTS | problems.ADVICE | REFUSALS,
+        "judges_sound": allowed.judges_sound,
         "uses_microphone": allowed.microphone,
         "voice_sentences": voices.SENTENCES,
     }
