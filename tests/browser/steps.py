@@ -27,7 +27,7 @@ def create_first_account(page, server, name="Tess"):
     press(page, "Create account")
 
 
-def add_learner(page, name):
+def add_learner(page, name, *, has_consent=True):
     """With a password, in a class that is made on first need."""
     follow(page, "Classes")
     page.get_by_label("Class name").wait_for()
@@ -39,6 +39,7 @@ def add_learner(page, name):
         press(page, "Create class")
     follow(page, "Add a learner with a password")
     fill_account(page, name)
+    page.get_by_label("A parent or guardian has agreed").set_checked(has_consent)
     press(page, "Add learner")
 
 

@@ -15,7 +15,11 @@ def test_consent_export_erasure_and_an_oversized_file(open_page, tmp_path):
     with serve(tmp_path / "data", MAX_UPLOAD_MB=1) as server:
         page = open_page(viewport={"width": 360, "height": 740})
         steps.create_first_account(page, server)
-        steps.add_learner(page, "Ana")
+        steps.add_learner(page, "Ana", has_consent=False)
+        steps.follow(page, "Consent")
+        expect(page.get_by_text("Whose parents have agreed?")).to_be_visible()
+        fits(page)
+        page.go_back()
         steps.follow(page, "Manage")
         steps.follow(page, "Consent and data")
         page.get_by_label("Keep first and pinned").check()

@@ -18,9 +18,9 @@ Purpose = Consent.Purpose
 class Why(models.TextChoices):
     """Why a learner's new videos are kept, or are not."""
 
-    AGREED = "agreed", _("Video is kept")
+    AGREED = "agreed", _("Video")
     NOT_ASKED = "not_asked", _("No consent yet")
-    OFF_FOR_CLASS = "off_for_class", _("The class keeps no video")
+    OFF_FOR_CLASS = "off_for_class", _("No video in class")
     OFF_FOR_LEARNER = "off_for_learner", _("Keeps no video")
     WITHDRAWN = "withdrawn", _("May not practise")
 
