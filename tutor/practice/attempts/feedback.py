@@ -129,7 +129,10 @@ def _about_sound(attempt: Attempt) -> dict[str, Any]:
             Tile(phonetics.spelling(sound.symbol), sound, sound is worst) for sound in sounds
         ],
         "worst": worst,
-        "sound_hint": worst and sound_hints.for_sound(worst.symbol, worst.heard_as),
+        "sound_hint": worst
+        and sound_hints.for_sound(
+            worst.symbol, worst.heard_as, is_sure=attempt.sound == Sound.NO_MATCH
+        ),
         "sound_stood_down": SOUND_STOOD_DOWN.get(SoundFlaw(attempt.sound_flaw))
         if attempt.sound_flaw
         else None,

@@ -80,8 +80,11 @@ class SoundHint:
     how: str  # "A puff of air, no voice."
 
 
-def for_sound(symbol: str, heard_as: str | None) -> SoundHint:
-    """`heard_as` is another symbol, "" if the sound was left out, or None if that is unknown."""
+def for_sound(symbol: str, heard_as: str | None, *, is_sure: bool = True) -> SoundHint:
+    """`heard_as` is another symbol, "" if the sound was left out, or None if that is unknown.
+
+    `is_sure` is whether the word as a whole was found to be wrong.
+    """
     spelling = phonetics.spelling(symbol)
     names = {"sound": spelling, "example": EXAMPLES.get(symbol)}
     say = _("Say %(sound)s, as in %(example)s.") if symbol in EXAMPLES else _("Say %(sound)s.")
@@ -89,6 +92,7 @@ def for_sound(symbol: str, heard_as: str | None) -> SoundHint:
     if heard_as == "":
         sentences.insert(0, _("I did not hear %(sound)s.") % names)
     elif heard_as and (other := phonetics.spelling(heard_as)) != spelling:
-        sentences.insert(0, _("I heard %(sound)s.") % {"sound": other})
+        heard = _("I heard %(sound)s.") if is_sure else _("I think I heard %(sound)s.")
+        sentences.insert(0, heard % {"sound": other})
     how = INSTEAD.get((symbol, heard_as or ""), HOW[symbol])
     return SoundHint(spelling, " ".join(sentences), str(how))
