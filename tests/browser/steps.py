@@ -36,6 +36,7 @@ def add_learner(page, name, *, has_consent=True):
         page.get_by_role("link", name="Learners", exact=True).click()
     else:
         page.get_by_label("Class name").fill("Robins")
+        page.get_by_role("radio", name="Lips only").check()
         press(page, "Create class")
     follow(page, "Add a learner with a password")
     fill_account(page, name)

@@ -29,6 +29,7 @@ def test_from_first_start_to_a_starter_word_and_a_friends(server, open_page, foo
     page.goto(server.first_link)
     assert_fits_everyone(page)
     page.get_by_role("radio", name="I practise on my own").check()
+    page.get_by_role("radio", name="Lips only").check()
     steps.fill_account(page, "Noor")
     steps.press(page, "Create account")
     expect(page.get_by_text("British English")).to_have_count(3)

@@ -34,6 +34,8 @@ def scan(card):
 def set_up_class(page):
     assert_fits_everyone(page)
     page.get_by_label("Class name").fill("Robins")
+    expect(page.get_by_role("radio", name="Lips and sound")).to_be_checked()
+    page.get_by_role("radio", name="Lips only").check()
     steps.press(page, "Create class")
     page.get_by_label("Names").fill("Ana\n<b>Ben</b>")
     steps.press(page, "Add learners")
