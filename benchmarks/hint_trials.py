@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +17,7 @@ Recordings = dict[CorpusClip, Recording]
 Takes = dict[str, list[Utterance]]
 
 REFERENCES = 5
+EARLIER = 6  # of the learner's right attempts at other words, which show their usual
 TEACHERS = {
     "grid words": ["s4", "s1"],
     "grid alone": ["s4", "s1"],
@@ -37,6 +38,7 @@ class Trial:
     word: str
     lesson: Takes
     language: str
+    earlier: Sequence[tuple[Utterance, list[Utterance]]] = ()  # each with its word's references
 
 
 def _takes(recordings: Recordings, group: str) -> dict[str, Takes]:
@@ -86,6 +88,13 @@ def _versions(
             yield kind, _cut(faulty)
 
 
+def _earlier(
+    right: dict[str, Utterance | None], text: str, lesson: Takes, rng: np.random.Generator
+) -> list[tuple[Utterance, list[Utterance]]]:
+    others = [(take, lesson[w]) for w, take in right.items() if take and w != text and w in lesson]
+    return [others[index] for index in rng.permutation(len(others))[:EARLIER]]
+
+
 def by_other_people(recordings: Recordings, group: str, learners: set[str]) -> Iterator[Trial]:
     """Half have one reference and nothing else; half, a whole lesson with five takes a word."""
     takes, rng, choices = _takes(recordings, group), np.random.default_rng(0), random.Random(0)
@@ -94,16 +103,21 @@ def by_other_people(recordings: Recordings, group: str, learners: set[str]) -> I
         for teacher in TEACHERS[group]
         if teacher in takes
     }
-    language = "jv" if group == "javanese" else "en"
+    language, habits = "jv" if group == "javanese" else "en", np.random.default_rng(1)
     for speaker in sorted(learners & takes.keys()):
-        for text, own in sorted(takes[speaker].items()):
+        words = sorted(takes[speaker].items())
+        right = {text: next(_versions(own[-1], text, group, habits))[1] for text, own in words}
+        for text, own in words:
             fitting = [x for teacher, x in lessons.items() if teacher != speaker and text in x]
             for take in own[: ATTEMPTS[group]] if fitting else []:
                 whole = choices.choice(fitting)
-                single = {text: [choices.choice(choices.choice(fitting)[text])]}
+                other = choices.choice(fitting)
+                single = {text: [choices.choice(other[text])]}
+                alone = {word: references[:1] for word, references in other.items()}
+                earlier = [_earlier(right, text, x, habits) for x in (whole, alone)]
                 for fault, attempt in _versions(take, text, group, rng):
-                    yield Trial(group, fault, attempt, text, whole, language)
-                    yield Trial(group, fault, attempt, text, single, language)
+                    yield Trial(group, fault, attempt, text, whole, language, earlier[0])
+                    yield Trial(group, fault, attempt, text, single, language, earlier[1])
 
 
 def minimal_pairs(recordings: Recordings) -> Iterator[Trial]:

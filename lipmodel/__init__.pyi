@@ -2,6 +2,7 @@
 from . import video as video
 from .analysis import Analyser as Analyser
 from .analysis import analyse as analyse
+from .analysis import speakers as speakers
 from .analysis import warm_up as warm_up
 from .coaching.alignment import Alignment as Alignment
 from .coaching.alignment import align as align
@@ -24,6 +25,7 @@ from .phonetics.pronunciation import sounds as sounds
 from .recording import Recording as Recording
 from .recording import Span as Span
 from .recording import Utterance as Utterance
+from .speaking import Speaker as Speaker
 from .video import decode_picture as decode_picture
 from .voice.hearing import Speech as Speech
 from .voice.hearing import hear as hear

@@ -1,43 +1,31 @@
 """From frames to a recording. A file and a live camera take the same path, a frame at a time."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
-import cv2
 import numpy as np
 
-from lipmodel import models, video
-from lipmodel.arrays import Array
-from lipmodel.errors import NoFace, OverLimit
-from lipmodel.face import appearance, tracking
+from lipmodel import models, speaking, video
+from lipmodel.errors import LipModelError, NoFace, OverLimit
+from lipmodel.face import tracking
+from lipmodel.following import Follower
 from lipmodel.recording import Recording
-from lipmodel.speech import intensity
-from lipmodel.track import MOST_FRAMES, MOST_TRACK_SECONDS, Track
+from lipmodel.speaking import Speaker
+from lipmodel.track import MOST_FRAMES, MOST_TRACK_SECONDS
 from lipmodel.video import Box, Frame
 
-# These are guesses. scripts/bench every_frame and skipping measure what the savings cost.
+# These are guesses. scripts/bench skipping measures what the savings cost.
 LEAST_GAP_S = 0.027  # frames closer than this tell nothing new, so about 30 a second are used
-CALM_S = 0.2  # once the mouth has not changed quickly for this long, the decoder may leave gaps
+CALM_S = 0.2  # once no mouth has changed quickly for this long, the decoder may leave gaps
 CALM_GAP_S = 0.105  # the widest such gap; any wider would count as a low frame rate
-REFRESH_S = 0.5  # a resting face is still tracked this often, to place the mouth region
-RETRY_S = 0.2  # how often to search for a face, once none has been seen for REFRESH_S
-REGION_SHARE = 0.8  # the mouth region's width and height, as a share of the mouth's box
-REGION = (32, 24)  # columns and rows of the mouth region
-
-
-@dataclass
-class _Row:
-    time: float
-    seen: bool = False
-    dark: float = 0.0
-    turnover: float = 0.0
-    points: Array | None = None
-    looks: Array | None = None
+LOOK_AROUND_S = 1.5  # how often to look for one more face
+MOST_FACES = 4
 
 
 class Analyser:
     """Track the lips a frame at a time, as `analyse` does for a file.
 
-    It keeps only the last picture, and does not run the face tracker while the mouth is at rest.
+    It follows up to four faces. It keeps only the last picture, and does not run the face tracker
+    on a mouth at rest.
 
     Parameters
     ----------
@@ -54,111 +42,83 @@ class Analyser:
 
     def __init__(self, speaker: str | None = None) -> None:
         self.speaker = speaker
-        self._rows: list[_Row] = []
-        self._tracker = tracking.Tracker()
-        self._gate = intensity.Gate()
-        self._threshold = 0.0
-        self._region: Box | None = None
-        self._previous: Frame | None = None
-        self._darkness = self._tracked_darkness = np.zeros(())
-        self._tried = self._found = self._moved = -np.inf
+        self._times: list[float] = []
+        self._followers = [Follower(tracking.Tracker())]
+        self._clock = video.Clock()
+        self._looked_around = -np.inf
 
     def spacing(self) -> float:
         """How many seconds apart the next frames may be."""
-        is_moving = self._rows and self._rows[-1].time - self._moved < CALM_S
-        return 0.0 if is_moving else CALM_GAP_S
+        moved = max(follower.moved for follower in self._followers)
+        return 0.0 if self._times and self._times[-1] - moved < CALM_S else CALM_GAP_S
 
     def feed(self, frame: Frame) -> None:
         """Take the next frame. One that comes under 27 ms after the last is ignored.
+
+        If the frames' clock is set back, their times go on from where they were.
 
         Raises
         ------
         LipModelError
             With the code ``over_limit``, once the recording is too long.
         """
-        if self._rows and frame.time - self._rows[-1].time < LEAST_GAP_S:
+        if (time := self._clock.steadied(frame.time)) != frame.time:
+            frame = replace(frame, time=time)
+        if self._times and time - self._times[-1] < LEAST_GAP_S:
             return
-        if len(self._rows) >= MOST_FRAMES or frame.time > MOST_TRACK_SECONDS:
+        if len(self._times) >= MOST_FRAMES or time > MOST_TRACK_SECONDS:
             raise OverLimit("The recording is over the length limit.")
-        row = _Row(frame.time)
-        if self._region is None:
-            if frame.time - self._found < REFRESH_S or frame.time - self._tried >= RETRY_S:
-                self._track(frame, row)
-        else:
-            before, self._darkness = self._darkness, self._dark_pixels(frame, self._region)
-            row.seen, row.dark = True, cv2.mean(self._darkness)[0]
-            row.turnover = intensity.turnover(before, self._darkness)
-            self._gate.observe(row.turnover)
-            drift = row.turnover
-            if before is not self._tracked_darkness:
-                drift = intensity.turnover(self._tracked_darkness, self._darkness)
-            if self._gate.opens(drift):
-                if row.turnover > intensity.MOST_MEAN:
-                    self._moved = frame.time
-                if self._previous and self._rows[-1].points is None:
-                    self._track(self._previous, self._rows[-1])  # where the movement set out from
-                self._track(frame, row)
-            elif frame.time - self._tried >= REFRESH_S:
-                self._track(frame, row)
-        self._rows.append(row)
-        self._previous = frame
+        for follower in self._followers:
+            follower.feed(frame, self._places(but=follower))
+        self._look_around(frame)
+        self._times.append(time)
 
     def finish(self) -> Recording:
-        """The recording so far. More frames may be fed afterwards.
+        """The recording so far, of the face that speaks. More frames may be fed afterwards.
 
         Raises
         ------
         LipModelError
             With the code ``no_face``, ``face_too_small`` or ``face_turned_away``.
         """
-        rows = self._rows
-        tracked = [index for index, row in enumerate(rows) if row.points is not None]
-        if not tracked or self._previous is None:
-            raise NoFace
-        track = Track(
-            times=np.array([row.time for row in rows], float),
-            seen=np.array([row.seen for row in rows]),
-            dark=np.array([row.dark for row in rows], np.float32),
-            turnover=np.array([row.turnover for row in rows], np.float32),
-            tracked=np.array(tracked, np.int32),
-            points=np.round(np.array([rows[i].points for i in tracked]) * 64) / 64,  # packs well
-            looks=np.array([rows[i].looks for i in tracked]),
-            picture_size=np.array([self._previous.whole.width, self._previous.whole.height]),
-        )
-        return Recording(track, self.speaker)
+        return speaking.of_the_speaker(self._recordings())
 
-    def _track(self, frame: Frame, row: _Row) -> None:
-        if not self._rows:
-            self._found = frame.time
-        self._tried = frame.time
-        row.points = self._tracker(frame)
-        row.seen = row.points is not None
-        if row.points is None:
-            self._region, row.dark, row.turnover = None, 0.0, 0.0
-            return
-        self._found = frame.time
-        box = appearance.mouth_box(row.points)
-        row.looks = appearance.measure(frame, row.points, box)
-        region = Box(box.x, box.y, REGION_SHARE * box.width, REGION_SHARE * box.height, box.angle)
-        if self._region is None or tracking.shift(self._region, region) > 0.12:
-            self._region = region
-            self._threshold = self._threshold or intensity.dark_threshold(self._grey(frame, region))
-            self._darkness = self._dark_pixels(frame, region)
-            row.dark = cv2.mean(self._darkness)[0]
-        self._tracked_darkness = self._darkness
+    def speakers(self) -> list[Speaker]:
+        """Each face so far, from left to right, and when it spoke. Raises as `finish` does."""
+        return sorted(speaking.speakers(self._recordings()), key=lambda speaker: speaker.x)
 
-    def _dark_pixels(self, frame: Frame, region: Box) -> Array:
-        return intensity.darkness(self._grey(frame, region), self._threshold)
+    def _recordings(self, first: int = 0, start: float = 0.0) -> list[Recording]:
+        """Each usable face's, from frame `first` on and timed from `start`. Never empty."""
+        recordings, faults = [], []
+        for follower in self._followers:
+            try:
+                if track := follower.track(first, start):
+                    recordings.append(Recording(track, self.speaker))
+            except LipModelError as fault:
+                faults.append(fault)
+        if not recordings:
+            raise faults[0] if faults else NoFace
+        return recordings
 
-    @staticmethod
-    def _grey(frame: Frame, region: Box) -> Array:
-        return cv2.GaussianBlur(frame.grey(region, *REGION), (3, 3), 0)
+    def _places(self, but: Follower | None = None) -> list[Box]:
+        return [f.tracker.box for f in self._followers if f is not but and f.tracker.box]
+
+    def _look_around(self, frame: Frame) -> None:
+        """Follow any new face. While one is lost, its own follower is searching already."""
+        room = MOST_FACES - len(self._followers)
+        is_due = frame.time - self._looked_around >= LOOK_AROUND_S
+        if is_due and room and all(follower.rows[-1].seen for follower in self._followers):
+            self._looked_around = frame.time
+            for tracker, _ in tracking.other_faces(frame, self._places())[:room]:
+                follower = Follower(tracker, self._times)
+                follower.feed(frame, self._places())
+                self._followers.append(follower)
 
 
 def analyse(
     source: video.Source, speaker: str | None = None, progress: video.Progress | None = None
 ) -> Recording:
-    """Track the lips in a video file.
+    """Track the lips in a video file. Of several faces, it takes the one that speaks.
 
     Parameters
     ----------
@@ -183,10 +143,40 @@ def analyse(
     >>> recording = lipmodel.analyse("take.webm", speaker="ana")
     >>> attempt = recording.cut()
     """
-    analyser = Analyser(speaker)
+    return _fed(Analyser(speaker), source, progress).finish()
+
+
+def speakers(source: video.Source, progress: video.Progress | None = None) -> list[Speaker]:
+    """Find each face in a video file, and when it speaks (Siatras et al.).
+
+    Parameters
+    ----------
+    source, progress
+        As for `analyse`.
+
+    Returns
+    -------
+    list of Speaker
+        At most four, from left to right.
+
+    Raises
+    ------
+    LipModelError
+        As `analyse` does.
+
+    Examples
+    --------
+    >>> left, right = lipmodel.speakers("two-people.mp4")
+    >>> left.speech
+    [Span(start=0.48, end=2.2)]
+    """
+    return _fed(Analyser(), source, progress).speakers()
+
+
+def _fed(analyser: Analyser, source: video.Source, progress: video.Progress | None) -> Analyser:
     for frame in video.frames(source, progress, spacing=analyser.spacing):
         analyser.feed(frame)
-    return analyser.finish()
+    return analyser
 
 
 def warm_up() -> None:

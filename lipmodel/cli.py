@@ -38,12 +38,42 @@ def _naming(path: Path) -> Iterator[None]:
         raise type(error)(f"{path}: {error}") from error
 
 
-def _analyse(path: Path) -> "lipmodel.Recording":
+@contextlib.contextmanager
+def _progress(path: Path) -> Iterator["lipmodel.video.Progress"]:
     layout = "{l_bar}{bar}| {elapsed}<{remaining}"
     with tqdm(
         desc=path.name, total=1, bar_format=layout, delay=1, leave=False, disable=None
     ) as bar:
-        return lipmodel.analyse(path, progress=lambda done: bar.update(done - bar.n))
+        yield lambda done: bar.update(done - bar.n)
+
+
+def _analyse(path: Path) -> "lipmodel.Recording":
+    with _progress(path) as progress:
+        return lipmodel.analyse(path, progress=progress)
+
+
+def _rounded(spans: "Sequence[lipmodel.Span]") -> list[dict[str, float]]:
+    return [{"start": round(span.start, 3), "end": round(span.end, 3)} for span in spans]
+
+
+def _print_spans(title: str, spans: "Sequence[lipmodel.Span]") -> None:
+    print(f"{title}: {len(spans)}")
+    for span in spans:
+        print(f"  {span.start:7.2f} to {span.end:7.2f} s")
+
+
+def _speakers(args: argparse.Namespace) -> None:
+    with _naming(args.video), _progress(args.video) as progress:
+        speakers = lipmodel.speakers(args.video, progress)
+    if args.json:
+        faces = [
+            {"x": round(s.x), "y": round(s.y), "size": round(s.size), "speech": _rounded(s.speech)}
+            for s in speakers
+        ]
+        print(json.dumps({"faces": faces}))
+        return
+    for number, face in enumerate(speakers, 1):
+        _print_spans(f"face {number}, at ({face.x:.0f}, {face.y:.0f}), speech", face.speech)
 
 
 def _segment(args: argparse.Namespace) -> None:
@@ -54,19 +84,17 @@ def _segment(args: argparse.Namespace) -> None:
 
         sound = voice.read(args.video, recording.duration)
         plots.plot(recording, args.plot, None if sound is None else voice.measure(sound))
-    found = {
-        name: [{"start": round(span.start, 3), "end": round(span.end, 3)} for span in spans]
-        for name, spans in (("speech", recording.speech), ("utterances", recording.utterances))
+    found: dict[str, Sequence[lipmodel.Span]] = {
+        "speech": recording.speech,
+        "utterances": recording.utterances,
     }
     if not recording.utterances:
         print(f"{args.video}: {NoLipMovement()}", file=sys.stderr)
     if args.json:
-        print(json.dumps(found))
+        print(json.dumps({name: _rounded(spans) for name, spans in found.items()}))
         return
     for name, spans in found.items():
-        print(f"{name}: {len(spans)}")
-        for span in spans:
-            print("  {start:7.2f} to {end:7.2f} s".format(**span))
+        _print_spans(name, spans)
 
 
 def _takes(recording: "lipmodel.Recording") -> "list[lipmodel.Utterance]":
@@ -180,6 +208,8 @@ def _parser() -> argparse.ArgumentParser:
     segment = command("segment", _segment, "Find the speech and the utterances in a video.")
     segment.add_argument("video", type=Path)
     segment.add_argument("--plot", type=Path, metavar="PNG", help="also draw them, and any voice")
+    speakers = command("speakers", _speakers, "Find each face in a video, and when it speaks.")
+    speakers.add_argument("video", type=Path)
     compare = command("compare", _compare, "Say whether an attempt's lips match the references.")
     compare.add_argument("attempt", type=Path)
     compare.add_argument("references", type=Path, nargs="+", metavar="reference")
@@ -198,7 +228,7 @@ def _parser() -> argparse.ArgumentParser:
         each.add_argument("--seed", type=int, default=0)
     starters.add_argument("folder", type=Path, help="where to write them")
     evaluate.add_argument("--starters", type=Path, metavar="FOLDER", help="measure these too")
-    for each in (segment, compare, evaluate):
+    for each in (segment, speakers, compare, evaluate):
         each.add_argument("--json", action="store_true", help="print JSON")
     return parser
 

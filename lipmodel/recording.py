@@ -12,12 +12,11 @@ from lipmodel.errors import BadRequest, FaceTooSmall, FaceTurnedAway, NoFace, No
 from lipmodel.face import pose
 from lipmodel.features import patterns
 from lipmodel.features.motion import Motion
+from lipmodel.flaws import CLEAR_MATCH, Flaws
 from lipmodel.speech import intensity, segmentation
 from lipmodel.track import Track
 
 # These are guesses.
-POOR_UNSEEN = 0.3  # share of an utterance in which the face was lost
-POOR_RATE = 9  # frames a second
 MARGIN_S = 0.2  # of rest around an utterance, which shows the face's own look
 CONTEXT_S = 1.5  # of the same sentence either side of a word
 
@@ -80,6 +79,10 @@ class Recording:
         return Motion.of(self.track)
 
     @cached_property
+    def flaws(self) -> Flaws:
+        return Flaws(self.track, self.motion)
+
+    @cached_property
     def dark(self) -> Array:
         """The share of dark pixels in the mouth region at each step of `motion`."""
         seen, at = self.track.seen, np.arange(len(self.motion)) / RATE
@@ -109,7 +112,8 @@ class Recording:
         Parameters
         ----------
         start, end : float, optional
-            In seconds. By default, the start of the first utterance and the end of the last.
+            In seconds. By default, the start of the first utterance and the end of the last. With
+            no utterance, where one may have been hidden, as by a hand: it then has a `flaw`.
 
         Returns
         -------
@@ -125,10 +129,12 @@ class Recording:
         --------
         >>> whole, part = recording.cut(), recording.cut(0.4, 1.1)
         """
-        if (start is None or end is None) and not self.utterances:
-            raise NoLipMovement
-        start = self.utterances[0].start if start is None else start
-        end = self.utterances[-1].end if end is None else end
+        if start is None or end is None:
+            spans = [(said.start, said.end) for said in self.utterances] or self.flaws.hidden
+            if not spans:
+                raise NoLipMovement
+            start = float(spans[0][0]) if start is None else start
+            end = float(spans[-1][1]) if end is None else end
         if not (math.isfinite(start + end) and max(start, 0) < min(end, self.duration)):
             raise BadRequest(
                 f"There is nothing from {start:g} s to {end:g} s "
@@ -153,8 +159,11 @@ class Utterance(Span):
     recording : Recording
     speaker : str or None
     flaw : str or None
-        ``low_frame_rate``, ``face_lost``, ``face_small`` or ``face_turned``, if the video is too
-        poor for a firm verdict.
+        ``two_speakers``, ``face_lost``, ``mouth_covered``, ``camera_froze``, ``low_frame_rate``,
+        ``face_small`` or ``face_turned``, if the video is too poor for a firm verdict.
+    drawback : str or None
+        ``poor_light``, ``head_moving`` or ``face_turned``, if it is good enough only for a clear
+        match.
     """
 
     recording: Recording
@@ -191,15 +200,13 @@ class Utterance(Span):
     @cached_property
     def flaw(self) -> str | None:
         """Why the video is too poor for a firm verdict, or None if it is good enough."""
-        track = self.recording.track
-        first, stop = np.searchsorted(track.times, [self.start, self.end])
-        points = interpolate(
-            track.points, track.times[track.tracked], np.linspace(self.start, self.end, 5)
-        )
-        flaws = {
-            "low_frame_rate": stop - first + 1 < POOR_RATE * (self.end - self.start),
-            "face_lost": np.sum(~track.seen[first:stop]) > POOR_UNSEEN * (stop - first),
-            "face_small": np.median(pose.size(points)) < pose.POOR_SIZE,
-            "face_turned": np.median(pose.turn_degrees(points)) > pose.POOR_TURN,
-        }
-        return next((name for name, found in flaws.items() if found), None)
+        return self.recording.flaws.flaw(self.start, self.end)
+
+    @cached_property
+    def drawback(self) -> str | None:
+        """What makes the video harder to judge, or None."""
+        return self.recording.flaws.drawback(self.start, self.end)
+
+    def doubt(self, probability: float) -> str | None:
+        """Its flaw, or its drawback unless `probability` is that of a clear match."""
+        return self.flaw or (self.drawback if probability < CLEAR_MATCH else None)

@@ -6,7 +6,7 @@ The stored format is in docs/contributor/library.md.
 import io
 import zipfile
 import zlib
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 
 import numpy as np
 
@@ -33,10 +33,12 @@ class Track:
     points: Array  # (tracked, landmarks.COUNT, 3) in upright pixels
     looks: Array  # (tracked, *appearance.SHAPE)
     picture_size: Array  # upright width and height
+    # (spans, 2) seconds in which another face spoke. It is stored only if there are any.
+    others_spoke: Array = field(default_factory=lambda: np.zeros((0, 2)))
 
     def to_bytes(self) -> bytes:
         buffer = io.BytesIO()
-        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
+        arrays = {name: array for name in _ARRAYS if (array := getattr(self, name)).size}
         np.savez_compressed(buffer, format=FORMAT, **arrays)
         return buffer.getvalue()
 
@@ -54,7 +56,8 @@ class Track:
 
                 if int(read("format")) != FORMAT:
                     raise BadTrack("This lip track was made by a newer Lip Tutor. Please upgrade.")
-                track = cls(*(read(field.name) for field in fields(cls)))
+                stored = [name for name in _ARRAYS if f"{name}.npy" in archive.namelist()]
+                track = cls(**{name: read(name) for name in stored})
         except _UNREADABLE as error:
             raise BadTrack from error
         if not track._is_sound():
@@ -72,6 +75,7 @@ class Track:
             (self.points, "f", (tracked, landmarks.COUNT, 3)),
             (self.looks, "f", (tracked, *appearance.SHAPE)),
             (self.picture_size, "f", (2,)),
+            (self.others_spoke, "f", (self.others_spoke.size // 2, 2)),
         ]
         return bool(
             all(a.dtype.kind == kind and a.shape == shape for a, kind, shape in layout)
@@ -86,6 +90,7 @@ class Track:
         )
 
 
+_ARRAYS = [each.name for each in fields(Track)]
 _UNREADABLE = (
     zipfile.BadZipFile,
     zlib.error,

@@ -68,8 +68,10 @@ def trials(recordings: Recordings, count: int, *, tuning: bool) -> Iterator[Tria
             if name == "minimal-pairs":
                 rivals = [w for w in rivals if (w[0] in "dg") != (_text(clip)[0] in "dg")]
             rivals = rng.sample(rivals, min(len(rivals), WORDS - 1))
-            lesson = {word: taught[word][:REFERENCES] for word in [_text(clip), *rivals]}
             neighbour = rng.choice([other for other in everyone if other.speaker != speaker])
+            if not rivals:  # some training speakers have one clip
+                rivals, taught[_text(neighbour)] = [_text(neighbour)], [recordings[neighbour].cut()]
+            lesson = {word: taught[word][:REFERENCES] for word in [_text(clip), *rivals]}
             yield Trial(clip, neighbour, (lap + turn % len(speakers)) % 2 == 1, lesson, rivals[0])
 
 

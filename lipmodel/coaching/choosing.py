@@ -56,7 +56,7 @@ def hints(
     -------
     list of Hint
         At most two, most important first. A match gets no corrective hint, and an attempt with a
-        `flaw` gets none at all.
+        `flaw` or a `drawback` gets none at all.
 
     Raises
     ------
@@ -77,7 +77,7 @@ def hints(
     outcome = outcome or (verdict.outcome if verdict else None)
     if outcome is None:
         raise BadRequest("Hints need a verdict or an outcome.")
-    if attempt.flaw:
+    if attempt.flaw or attempt.drawback:
         return []
     ordered = [references[nearest], *references[:nearest], *references[nearest + 1 :]]
     symbols = tuple(sound.symbol for sound in sounds(text, language) or ())

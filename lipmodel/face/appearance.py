@@ -67,3 +67,15 @@ def measure(frame: Frame, points: Array, box: Box) -> Array:
     shading = _DOWN @ np.log(grey[_MIDDLE] + 0.25) @ _ACROSS.T
     paired = (profile[:, ::2] + profile[:, 1::2]) / 2
     return np.concatenate([paired, shading], axis=None, dtype=np.float16)
+
+
+def contrast(looks: Array) -> Array:
+    """How far the lips' brightness lies from the mean around them, for `looks` (steps, *SHAPE)."""
+    lips = looks[:, PROFILE].reshape(len(looks), len(_DEPTHS), -1)[:, :-1]
+    return np.asarray(np.sqrt(np.mean((lips - 1) ** 2, axis=(1, 2))))
+
+
+def lip_line(looks: Array) -> Array:
+    """How much darker than that mean it is where the lips meet, or between them."""
+    between = looks[:, PROFILE].reshape(len(looks), len(_DEPTHS), -1)[:, 1:-2]
+    return np.asarray(1 - between.min(axis=1).mean(axis=1))

@@ -8,6 +8,7 @@ from lipmodel.face import landmarks
 # A face past the first of each pair is refused. Past the second, the verdict is unsure. Guesses.
 LEAST_SIZE, POOR_SIZE = 30, 40  # pixels between the outer corners of the eyes
 MOST_TURN, POOR_TURN = 38, 28  # degrees to the side
+BYSTANDER_SHARE = 0.6  # a face smaller than this share of the largest is somebody behind; a guess
 
 _RIGHT = landmarks.at(33, 133, 234, 98)
 _LEFT = landmarks.at(263, 362, 454, 327)
@@ -40,9 +41,14 @@ def tilt(points: Array) -> float:
     return float(np.arctan2(left[1] - right[1], left[0] - right[0]))
 
 
+def yaw_degrees(points: Array) -> Array:
+    """How far the face is turned to one side; negative for the other."""
+    return np.asarray(np.degrees(np.arcsin(axes(points)[..., 0, 2])))
+
+
 def turn_degrees(points: Array) -> Array:
-    """How far the face is turned to the side."""
-    return np.asarray(np.degrees(np.abs(np.arcsin(axes(points)[..., 0, 2]))))
+    """How far the face is turned to either side."""
+    return np.abs(yaw_degrees(points))
 
 
 def aligned(points: Array) -> Array:

@@ -1,11 +1,11 @@
-"""Finds the speaker's face and its landmarks. The only module that imports MediaPipe."""
+"""Finds faces and their landmarks. The only module that imports MediaPipe."""
 
 import contextlib
 import os
 import sys
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -27,8 +27,9 @@ FACE_MARGIN = 1.5  # FaceMesh expects a picture this many times as wide as the f
 BRIGHTNESS = 125  # dim faces are lifted to this, so that light and skin matter less
 MOST_GAIN = 8  # the most that a dim face is brightened by
 FIT_EVERY_S = 1.0  # FaceMesh runs this often at least, however familiar the mouth looks
-SEARCH_EVERY_S = 3.0  # how often to look for a nearer face
-BYSTANDER_SHARE = 0.65  # a face smaller than this share of the speaker's is somebody behind them
+AWAY_S = 3.0  # until a face has been gone this long, a much smaller one is not taken for it
+SAME_SHARE = 0.65  # of its size, that is
+SAME_PLACE = 0.3  # boxes whose centres are nearer than this share of a width hold one face
 
 # FaceMesh's own graph remembers the last face that it saw. Its two halves are stateless, so used
 # apart they stay warm and serve any number of recordings, each with the same result as alone.
@@ -144,7 +145,7 @@ def _fit(frame: Frame, box: Box, gain: float) -> Array | None:
     return points.astype(np.float32)
 
 
-def _around(points: Array) -> Box:
+def around(points: Array) -> Box:
     top, chin, right, left = points[landmarks.FACE_EDGE, :2].astype(float)
     size = FACE_MARGIN * float(max(np.hypot(*(top - chin)), np.hypot(*(right - left))))
     x, y = (top + chin + right + left) / 4
@@ -157,56 +158,75 @@ def shift(old: Box, new: Box) -> float:
     return float(moved / old.width + abs(new.angle - old.angle) / 4)
 
 
+def is_among(box: Box, others: Sequence[Box]) -> bool:
+    """Whether one of `others` holds the same face as `box`."""
+    return any(
+        np.hypot(box.x - other.x, box.y - other.y) < SAME_PLACE * max(box.width, other.width)
+        for other in others
+    )
+
+
+def other_faces(frame: Frame, known: Sequence[Box]) -> list[tuple["Tracker", Array]]:
+    """A tracker and the landmarks of each face outside the `known` boxes, largest first."""
+    found, taken = [], list(known)
+    for box in _faces(frame, "Full"):
+        tracker = Tracker()
+        if not is_among(box, taken) and (points := tracker.start(frame, box, taken)) is not None:
+            found.append((tracker, points))
+            taken.append(box)
+    return found
+
+
 class Tracker:
-    """Follows the nearest face through one recording."""
+    """Follows one face through a recording: the nearest, unless it is started on another."""
 
     def __init__(self) -> None:
-        self._box: Box | None = None
+        self.box: Box | None = None  # where the face was last seen
         self._memory = Memory()
         self._gain = 1.0
-        self._size = 0.0
-        self._searched = self._seen = -np.inf
+        self._seen = -np.inf
 
-    def __call__(self, frame: Frame) -> Array | None:
-        """The face's landmarks in `frame`, or None where there is no face."""
+    def __call__(self, frame: Frame, taken: Sequence[Box] = ()) -> Array | None:
+        """The face's landmarks in `frame`, or None. The faces in `taken` are other people's."""
         points = self._memory.recall(frame) if frame.time - self._seen < FIT_EVERY_S else None
         if points is not None:
             return points
-        points = None if self._box is None else self._follow(frame, self._box)
-        if points is None or frame.time - self._searched >= SEARCH_EVERY_S:
-            nearer = self._search(frame, following=points is not None)
-            points = points if nearer is None else nearer
-        if points is not None and self._box is not None:
-            self._size, self._seen = self._box.width, frame.time
+        points = None if self.box is None else self._follow(frame, self.box, taken)
+        if points is None:
+            points = self._search(frame, taken)
+        if points is not None:
+            self._seen = frame.time
             self._memory.remember(frame, points)
         return points
 
-    def _follow(self, frame: Frame, box: Box) -> Array | None:
+    def start(self, frame: Frame, box: Box, taken: Sequence[Box]) -> Array | None:
+        """Take up the face that a detector saw in `box`, if FaceMesh sees it too."""
+        self._gain = _gain(frame, replace(box, width=box.width / 3, height=box.width / 3))
+        rough = _fit(frame, box, self._gain)
+        if rough is None:
+            return None
+        self._memory = Memory()  # it may be another face
+        return self._follow(frame, around(rough), taken)
+
+    def _follow(self, frame: Frame, box: Box, taken: Sequence[Box]) -> Array | None:
         """Fit in `box`, and again wherever the face proves to be."""
         for _ in range(3):
             points = _fit(frame, box, self._gain)
-            if points is None:
+            if points is None or is_among(better := around(points), taken):
                 return None
-            better = _around(points)
             moved = shift(box, better)
             # A box that is left alone adds no jitter of its own to the landmarks.
-            self._box = box = better if moved > 0.025 else box
+            self.box = box = better if moved > 0.025 else box
             if moved < 0.08:
                 break
         return points
 
-    def _search(self, frame: Frame, *, following: bool) -> Array | None:
-        self._searched = frame.time
-        least = self._size * BYSTANDER_SHARE if frame.time - self._seen < SEARCH_EVERY_S else 0.0
-        if following:
-            least = self._size / BYSTANDER_SHARE
-        for reach in ["Short"] if following else ["Short", "Full"]:
-            for box in _faces(frame, reach)[:2]:
-                if box.width < least:
-                    break
-                self._gain = _gain(frame, replace(box, width=box.width / 3, height=box.width / 3))
-                rough = _fit(frame, box, self._gain)
-                if rough is not None:
-                    self._memory = Memory()  # it may be another face
-                    return self._follow(frame, _around(rough))
+    def _search(self, frame: Frame, taken: Sequence[Box]) -> Array | None:
+        is_near = self.box is not None and frame.time - self._seen < AWAY_S
+        least = SAME_SHARE * self.box.width if self.box and is_near else 0.0
+        for reach in SEARCH_SIDES:
+            free = [b for b in _faces(frame, reach) if b.width >= least and not is_among(b, taken)]
+            for box in free[:2]:
+                if (points := self.start(frame, box, taken)) is not None:
+                    return points
         return None

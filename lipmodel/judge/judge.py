@@ -86,9 +86,10 @@ class Judge:
         doubt = outcome is Outcome.MATCH and (
             found.is_a_gesture or key_shapes.is_one_missing(attempt, known)
         )
-        if doubt or attempt.flaw:
+        flaw = attempt.doubt(probability)
+        if doubt or flaw:
             outcome = Outcome.UNSURE
-        return Verdict(outcome, probability, found.order[0], attempt.flaw)
+        return Verdict(outcome, probability, found.order[0], flaw)
 
     def look_alikes(self, word: str) -> list[str]:
         """Find the lesson's other words that lips cannot tell from `word`.

@@ -13,6 +13,7 @@ from av.stream import Disposition
 
 from lipmodel.arrays import Array
 from lipmodel.errors import CutOff, NotAVideo, OverLimit, SoundOnly, StillPicture
+from lipmodel.video.clock import Clock
 from lipmodel.video.picture import Frame
 from lipmodel.video.skipping import Skipper, Spacing, is_worthwhile
 
@@ -132,6 +133,7 @@ def frames(
         is_avi = container.format.name == "avi"
         period = 1 / float(stream.guessed_rate or 25)
         time, count, origin, tick = -period, 0, 0.0, float(stream.time_base or 0)
+        clock = Clock()
         skipper = Skipper(stream, spacing) if spacing and is_worthwhile(stream) else None
         for count, picture in enumerate(_pictures(container, stream, promised, skipper), 1):
             if count == 1:
@@ -142,7 +144,7 @@ def frames(
                 time += period
             else:
                 origin = stamped * tick if count == 1 else origin
-                time = max(stamped * tick - origin, time + 1e-4)
+                time = max(clock.steadied(stamped * tick - origin), time + 1e-4)
             _check_limits(picture.width * picture.height, time, count)
             if progress and promised:
                 progress(min(time / promised, 1.0))
