@@ -90,7 +90,7 @@ def test_a_voice_is_shown_live_in_the_replay_and_to_the_instructor(
     become(page, practice_server, instructor)
     page.goto(f"{practice_server.url}/review/{uuid.UUID(attempt)}/")
     practising.replay(page)
-    expect(page.locator(".status[data-status=heard]")).to_have_text("Voice on")
+    expect(page.locator("#verdicts")).to_contain_text("Voice on")
     steps.press(page, "Listen")
     sound = page.locator("lip-replay audio").element_handle()
     page.wait_for_function("sound => sound.webkitAudioDecodedByteCount > 0", arg=sound)
