@@ -66,7 +66,8 @@ def test_videos_from_before_consent_was_needed_stay_and_the_instructor_is_asked(
     Consent.objects.all().delete()
     attempt, page = filmed(1), reverse("privacy:class", args=[robins.pk])
     assert kept(attempt) == [True] and is_served(client, attempt)
-    assert "2 learners" in client.get(reverse("accounts:classes")).text.split(page)[1]
+    asked = client.get(reverse("accounts:classes")).text
+    assert "2 learners need consent" in asked and page in asked
     client.post(page, {"learners": [learner.pk]})
     assert allowed(learner).new_video and not allowed(classmate).new_video
     client.post(reverse("privacy:keep_video", args=[classmate.pk]))
