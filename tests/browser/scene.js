@@ -3,7 +3,6 @@
   const [RATE, PIECE, FRAME_S] = [16_000, 1024, 0.04];
   const LEAD_S = 0.6; // of rest before the cue, which is enough for the server to ask for the word
   const LATENCY_S = 0.02; // which the page takes off the sound's times
-  const EPOCH_MS = 1e7; // so that the scene's clock is past any time that the page has noted
 
   const canvas = document.createElement("canvas");
   const { drawImage } = CanvasRenderingContext2D.prototype;
@@ -37,7 +36,10 @@
       return sound[at - LEAD_S * RATE] ?? scene.room[at % scene.room.length];
     });
     const end = ((number + 1) * PIECE + 0.01) / RATE + LATENCY_S;
-    performance.now = () => EPOCH_MS + 1000 * end;
+    performance.now = () => {
+      delete performance.now; // only that one reading: the page's other timers keep the real clock
+      return 1000 * end;
+    };
     microphone?.({ data: { samples, end } });
     delete performance.now;
   }
@@ -65,7 +67,7 @@
       show(index);
       const callback = wantsFrame;
       wantsFrame = null;
-      callback(performance.now(), { captureTime: EPOCH_MS + 1000 * time });
+      callback(performance.now(), { captureTime: 1000 * time });
       if (!wantsFrame) break;
     }
     isFilming = false;

@@ -26,6 +26,7 @@ def test_a_word_matches_and_its_look_alike_has_the_wrong_sound_marked(
     practising.open_word(page, "bin blue")
     assert practising.say(page) == "match"
     expect(page.locator("#status")).to_contain_text("That sounded right.")
+    expect(practising.replay(page).get_by_role("button", name="Listen to me")).to_be_visible()
     expect(page.locator(".tiles li")).to_have_count(6)
     expect(page.locator(".tiles [data-outcome=no_match], [data-hint]")).to_have_count(0)
     expect(page.get_by_role("img", name="1 of 3 stars")).to_be_visible()
