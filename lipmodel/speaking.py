@@ -3,9 +3,19 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import ndimage
 
+from lipmodel.arrays import RATE, Array, runs, steps
 from lipmodel.face import landmarks, pose
 from lipmodel.recording import Recording, Span
+
+# A face's level is the paper's averager over this long, on its turnover of dark pixels.
+LEVEL_S = 0.9
+# Set on GRID's training speakers (scripts/bench speakers --tuning).
+TOGETHER = 0.8  # of the highest level and of its own best, from which a second face speaks too
+FAINT = 0.4  # of the video's highest level; less is a listener's fidgeting
+PLAIN = 0.015  # but this level is speech beside any other
+BRIDGE_S, SHORTEST_S = 0.2, 0.16
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,41 +39,58 @@ class Speaker:
     speech: list[Span]
     recording: Recording
 
-    @property
-    def seconds(self) -> float:
-        return sum(span.end - span.start for span in self.speech)
 
 
 def speakers(recordings: list[Recording]) -> list[Speaker]:
     """Each face's place and speech. The recordings are those of one video."""
+    levels = _levels(recordings)
+    highest = levels.max(axis=0)
     found = []
-    for recording in recordings:
+    for recording, level in zip(recordings, levels, strict=True):
+        leads = (level == highest) | (level >= TOGETHER * np.maximum(highest, level.max()))
+        speech = [
+            Span(start / RATE, min(stop / RATE, recording.duration))
+            for start, stop in runs(leads & (level > 0), bridge=steps(BRIDGE_S))
+            if stop - start >= steps(SHORTEST_S)
+        ]
         points = recording.track.points
         x, y = np.median(points[:, landmarks.FACE_EDGE, :2].mean(axis=1), axis=0).tolist()
-        size = float(np.median(pose.size(points)))
-        found.append(Speaker(x, y, size, _speech(recording), recording))
+        found.append(Speaker(x, y, _size(recording), speech, recording))
     return found
 
 
-def _speech(recording: Recording) -> list[Span]:
-    """What the detector saw, if the lips moved in it. A nod or a shadow also changes pixels."""
-    return [
-        span
-        for span in recording.speech
-        if any(said.start < span.end and said.end > span.start for said in recording.utterances)
-    ]
-
-
 def of_the_speaker(recordings: list[Recording]) -> Recording:
-    """The recording of the face that speaks longest, which notes when any other spoke."""
-    if len(recordings) == 1:
-        return recordings[0]
-    faces = speakers(recordings)
-    least = pose.BYSTANDER_SHARE * max(face.size for face in faces)
-    near = [face for face in faces if face.size >= least]
-    chosen = max(near, key=lambda f: (f.seconds, bool(f.recording.utterances), f.size))
-    others = [(s.start, s.end) for face in near if face is not chosen for s in face.speech]
+    """The recording of the near face that speaks most, which notes when any other spoke at all."""
+    least = pose.BYSTANDER_SHARE * max(map(_size, recordings))
+    near = sorted((r for r in recordings if _size(r) >= least), key=_size, reverse=True)
+    if len(near) == 1:
+        return near[0]
+    levels = _levels(near)
+    chosen = max(range(len(near)), key=lambda i: (levels[i].sum(), bool(near[i].utterances)))
+    others = runs(np.delete(levels, chosen, axis=0).any(axis=0))
     if not others:
-        return chosen.recording
-    track = replace(chosen.recording.track, others_spoke=np.array(sorted(others)))
-    return Recording(track, chosen.recording.speaker)
+        return near[chosen]
+    track = replace(near[chosen].track, others_spoke=np.array(others) / RATE)
+    return Recording(track, near[chosen].speaker)
+
+
+def _size(recording: Recording) -> float:
+    return float(np.median(pose.size(recording.track.points)))
+
+
+def _levels(recordings: list[Recording]) -> Array:
+    """How much each mouth changes at each step, shape (faces, steps); 0 where it does not speak."""
+    turnovers = np.array([recording.motion.turnover for recording in recordings])
+    smooth = ndimage.uniform_filter1d(turnovers, steps(LEVEL_S), mode="constant")
+    levels = np.zeros_like(smooth)
+    for face, recording in enumerate(recordings):
+        for span in recording.speech:
+            # A nod or a shadow changes pixels too, and does not move the lips.
+            if any(u.start < span.end and u.end > span.start for u in recording.utterances):
+                part = face, slice(steps(span.start), steps(span.end))
+                levels[part] = smooth[part]
+    least = min(FAINT * levels.max(), PLAIN)
+    for level in levels:
+        for start, stop in runs(level > 0):
+            level[start:stop] *= level[start:stop].max() >= least
+    return levels
