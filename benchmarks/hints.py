@@ -54,7 +54,13 @@ def run(trial: Trial) -> Result:
     verdict = lipmodel.Judge(trial.lesson).verdict(trial.attempt, trial.word)
     references = trial.lesson[trial.word]
     hints = partial(
-        lipmodel.hints, trial.attempt, references, verdict, text=trial.word, language=trial.language
+        lipmodel.hints,
+        trial.attempt,
+        references,
+        verdict,
+        text=trial.word,
+        language=trial.language,
+        earlier=trial.earlier,
     )
     began = time.perf_counter()
     kinds = [hint.kind for hint in hints()]

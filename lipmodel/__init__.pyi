@@ -6,11 +6,13 @@ from .analysis import speakers as speakers
 from .analysis import warm_up as warm_up
 from .coaching.alignment import Alignment as Alignment
 from .coaching.alignment import align as align
+from .coaching.choosing import example_moment as example_moment
 from .coaching.choosing import hints as hints
 from .coaching.drawing import Outlines as Outlines
 from .coaching.drawing import outlines as outlines
 from .coaching.hint import Hint as Hint
 from .coaching.hint import HintKind as HintKind
+from .coaching.other_word import looked_like as looked_like
 from .errors import LipModelError as LipModelError
 from .face.framing import framing as framing
 from .judge.judge import Judge as Judge

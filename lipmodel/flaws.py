@@ -18,7 +18,7 @@ from lipmodel.track import Track
 POOR_UNSEEN = 0.3  # share of an utterance in which the face was lost
 POOR_RATE = 9  # frames a second
 LONGEST_GAP_S = 0.22  # between frames that show the face; a syllable could hide in a longer one
-BESIDE_S = 0.12  # a gap this near to an utterance may hold a part of it
+BESIDE_S = 0.18  # a gap this near to an utterance may hold a part of it
 BESIDE_HAND_S = 0.4  # more, since a hand hides some of the mouth before it hides all
 SAME_TURN_S = 5.0  # with another face's speech this near, either may be the one that was meant
 
@@ -59,7 +59,8 @@ class Flaws:
             "face_lost": is_unseen or meets(self.lost, BESIDE_S),
             "mouth_covered": meets(self.covered, BESIDE_HAND_S),
             "camera_froze": meets(self.frozen, BESIDE_S),
-            "low_frame_rate": stop - first + 1 < POOR_RATE * (end - start),
+            "low_frame_rate": stop - first + 1 < POOR_RATE * (end - start)
+            or self._is_jerky(slice(first, stop)),
             "face_small": np.median(pose.size(points)) < pose.POOR_SIZE,
             "face_turned": np.median(pose.turn_degrees(points)) > pose.POOR_TURN,
         }
@@ -118,6 +119,14 @@ class Flaws:
         stillest = np.percentile(self.track.turnover[self.track.seen], 10)
         return bool(stillest > NOISY and np.median(self._contrast) < DIM_CONTRAST)
 
+    def _is_jerky(self, frames: slice) -> bool:
+        """Whether a slow camera's pictures are repeated to fill a faster video."""
+        turnover = self.track.turnover[frames]
+        is_new = turnover > 2 * FROZEN
+        if is_new.sum() < 3 or np.median(turnover[is_new]) < ABRUPT:
+            return False
+        return bool(np.median(np.diff(self.track.times[frames][is_new])) > 1 / POOR_RATE)
+
     def _is_a_freeze(self, held: int, thawed: int) -> bool:
         """A compressed video repeats its picture at rest too, but lips ease into a rest and out."""
         track = self.track
@@ -126,9 +135,12 @@ class Flaws:
         rest, during, after = np.column_stack([dynamics.opening(shapes), dynamics.width(shapes)])
         opened, widened = during - rest
         leap = np.abs(after - during).max() / (track.times[thawed] - track.times[thawed - 1])
-        is_last = thawed == len(track.times) - 1
-        stopped_dead = track.turnover[held] > (ABRUPT if is_last else ABRUPT / 2)
-        return bool(leap > LEAP or (stopped_dead and max(opened, abs(widened)) > AWAY))
+        before, since = track.turnover[[held, thawed]]
+        if since < FROZEN:  # it lasts to the end
+            return bool(before > ABRUPT and max(opened, abs(widened)) > AWAY)
+        is_abrupt = before > ABRUPT / 2 or (held and since > 3 * ABRUPT)
+        is_away = max(abs(opened), abs(widened)) > AWAY or during[0] > CLOSED
+        return bool(leap > LEAP or (is_abrupt and is_away))
 
     @cached_property
     def _contrast(self) -> Array:

@@ -40,7 +40,6 @@ class Speaker:
     recording: Recording
 
 
-
 def speakers(recordings: list[Recording]) -> list[Speaker]:
     """Each face's place and speech. The recordings are those of one video."""
     levels = _levels(recordings)

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from lipmodel.coaching import placing
+from lipmodel.arrays import RATE
+from lipmodel.coaching import placing, showing
 from lipmodel.coaching.hint import Hint, HintKind
 from lipmodel.coaching.rules import endings, manner, rounding
+from lipmodel.coaching.usual import Earlier, Usual
 from lipmodel.errors import BadRequest
 from lipmodel.judge import key_shapes, pairing
 from lipmodel.judge.pairing import Pair, RuleResult
@@ -14,14 +16,17 @@ from lipmodel.recording import Utterance
 
 MOST_HINTS = 2  # a guess at how much a learner can act on
 MOST_REFERENCES = 5  # that vote on each hint; a guess
+KNOWN_FROM = 2  # earlier attempts, from which a match may be told to open wider; a guess
 
 RULES: dict[HintKind, Callable[[Pair], list[RuleResult]]] = {
     HintKind.ENDING_MISSING: endings.ending_missing,
     HintKind.CLOSE_LIPS: key_shapes.close_lips,
-    HintKind.OPEN_WIDER: manner.open_wider,
     HintKind.LIP_TO_TEETH: key_shapes.lip_to_teeth,
     HintKind.ROUND_LIPS: rounding.round_lips,
     HintKind.EXTRA_MOVEMENT: endings.extra_movement,
+}
+MANNER_RULES: dict[HintKind, Callable[[Pair, Usual], list[RuleResult]]] = {
+    HintKind.OPEN_WIDER: manner.open_wider,
     HintKind.SMALLER: manner.smaller,
     HintKind.QUICKER: manner.quicker,
 }
@@ -35,6 +40,7 @@ def hints(
     outcome: Outcome | str | None = None,
     text: str | None = None,
     language: str | None = None,
+    earlier: Earlier = (),
 ) -> list[Hint]:
     """Say what to change in an attempt.
 
@@ -51,12 +57,16 @@ def hints(
         verdict, the first reference counts as the nearest.
     text, language : str, optional
         The word and its language tag. An English word is only asked for the shapes of its sounds.
+    earlier : sequence of (Utterance, sequence of Utterance), optional
+        The learner's latest attempts, each with its own word's references. Size and pace are then
+        judged against the learner's usual.
 
     Returns
     -------
     list of Hint
-        At most two, most important first. A match gets no corrective hint, and an attempt with a
-        `flaw` or a `drawback` gets none at all.
+        At most two, most important first. A match gets no corrective hint, but for ``open_wider``
+        where `earlier` shows that the learner usually does. An attempt with a `flaw` or a
+        `drawback` gets none at all.
 
     Raises
     ------
@@ -80,15 +90,64 @@ def hints(
     if attempt.flaw or attempt.drawback:
         return []
     ordered = [references[nearest], *references[:nearest], *references[nearest + 1 :]]
-    symbols = tuple(sound.symbol for sound in sounds(text, language) or ())
-    pairs = pairing.pairs(attempt, ordered[:MOST_REFERENCES], symbols)
-    kinds = [kind for kind in HintKind if not (kind.is_corrective and outcome == Outcome.MATCH)]
+    pairs = pairing.pairs(attempt, ordered[:MOST_REFERENCES], _symbols(text, language))
+    usual, kinds = Usual.of(earlier), list(HintKind)
+    if outcome == Outcome.MATCH:  # the judge pays no heed to size
+        kinds = [HintKind.OPEN_WIDER] * (usual.count >= KNOWN_FROM)
+        kinds += [kind for kind in HintKind if not kind.is_corrective]
     found: list[Hint] = []
     for kind in kinds:
-        hint = _agreed(kind, pairs, text or "") if len(found) < MOST_HINTS else None
+        hint = _agreed(kind, pairs, usual, text or "") if len(found) < MOST_HINTS else None
         if hint and not any(_explains(earlier, hint) for earlier in found):
             found.append(hint)
     return found
+
+
+def example_moment(
+    kind: HintKind | str,
+    time: float,
+    attempt: Utterance,
+    reference: Utterance,
+    *,
+    text: str | None = None,
+    language: str | None = None,
+) -> float:
+    """Find when any reference of the word makes the shape that a hint names.
+
+    Parameters
+    ----------
+    kind : HintKind or str
+    time : float
+        The middle of the hint, in seconds of the attempt's recording.
+    attempt, reference : Utterance
+    text, language : str, optional
+        As for `hints`.
+
+    Returns
+    -------
+    float
+        Seconds of the reference's recording.
+
+    Examples
+    --------
+    >>> lipmodel.example_moment(hint.kind, (hint.start + hint.end) / 2, attempt, watched)
+    0.52
+    """
+    (pair,) = pairing.pairs(attempt, [reference], _symbols(text, language))
+    steps = _shown(HintKind(kind), pair, (time * RATE, time * RATE))
+    return min(float(sum(steps)) / 2 / RATE, reference.recording.duration)
+
+
+def _symbols(text: str | None, language: str | None) -> tuple[str, ...]:
+    return tuple(sound.symbol for sound in sounds(text, language) or ())
+
+
+def _results(kind: HintKind, pair: Pair, usual: Usual) -> list[RuleResult]:
+    return MANNER_RULES[kind](pair, usual) if kind in MANNER_RULES else RULES[kind](pair)
+
+
+def _shown(kind: HintKind, pair: Pair, said: showing.Steps) -> showing.Steps:
+    return showing.shown(kind, pair, _results(kind, pair, Usual()), said)
 
 
 def _explains(earlier: Hint, later: Hint) -> bool:
@@ -96,16 +155,18 @@ def _explains(earlier: Hint, later: Hint) -> bool:
     return earlier.kind is HintKind.EXTRA_MOVEMENT and later.kind is HintKind.QUICKER
 
 
-def _agreed(kind: HintKind, pairs: list[Pair], text: str) -> Hint | None:
+def _agreed(kind: HintKind, pairs: list[Pair], usual: Usual, text: str) -> Hint | None:
     """The hint, if more than half of the references find its fault."""
     votes: list[tuple[Pair, list[RuleResult]]] = []
     for asked, pair in enumerate(pairs, 1):
-        results = RULES[kind](pair)
+        results = _results(kind, pair, usual)
         results = pair.seen(results) if kind.is_corrective else results
         if pair.is_fault(results):
             votes.append((pair, results))
         if 2 * len(votes) > len(pairs):
-            return placing.placed(kind, *votes[0], pairs[0], text)
+            said = next(result.said for result in votes[0][1] if result.strength >= 1)
+            shown = placing.seconds(_shown(kind, pairs[0], said), pairs[0].shown.utterance)
+            return placing.placed(kind, *votes[0], shown, text)
         if 2 * (asked - len(votes)) >= len(pairs):
             break
     return None

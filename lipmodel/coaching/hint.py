@@ -35,7 +35,7 @@ class Hint:
     start, end : float
         When the fault shows, in seconds of the attempt's recording.
     reference_start, reference_end : float
-        The same moment, in seconds of the nearest reference's recording.
+        When the nearest reference makes the shape, in seconds of its recording.
     position : {"start", "middle", "end"}
         Where in the word it is.
     sound : int or None

@@ -15,14 +15,11 @@ _SOUNDS = {
 _FIRST_LETTERS = {HintKind.CLOSE_LIPS: ("p", "b", "m"), HintKind.LIP_TO_TEETH: ("f", "v")}
 
 
-def placed(kind: HintKind, pair: Pair, results: list[RuleResult], nearest: Pair, text: str) -> Hint:
-    """The hint for the first fault in `results`, with its reference times taken from `nearest`."""
+def placed(
+    kind: HintKind, pair: Pair, results: list[RuleResult], shown: tuple[float, float], text: str
+) -> Hint:
+    """The hint for the first fault in `results`. `shown` is in seconds of a reference."""
     order, fault = next((i, f) for i, f in enumerate(results) if f.strength >= 1)
-    shown = fault.shown
-    if pair is not nearest and kind is HintKind.ENDING_MISSING:
-        shown = (nearest.shown.head(pair.shown.share(shown[0])).last, nearest.shown.last)
-    elif pair is not nearest:
-        shown = nearest.in_reference(*fault.said)
     share = pair.shown.share(sum(fault.shown) / 2)
     sound = _sound(kind, pair.symbols, share, order, len(results))
     if kind in (HintKind.ENDING_MISSING, HintKind.EXTRA_MOVEMENT):
@@ -32,13 +29,7 @@ def placed(kind: HintKind, pair: Pair, results: list[RuleResult], nearest: Pair,
     elif not order and share < 0.6 and text.lower().startswith(_FIRST_LETTERS.get(kind, ())):
         share = 0  # what comes before it in the reference is a breath
     position: Position = "start" if share < 0.3 else "end" if share > 0.7 else "middle"
-    return Hint(
-        kind,
-        *_seconds(fault.said, pair.said.utterance),
-        *_seconds(shown, nearest.shown.utterance),
-        position,
-        sound,
-    )
+    return Hint(kind, *seconds(fault.said, pair.said.utterance), *shown, position, sound)
 
 
 def _sound(
@@ -60,8 +51,8 @@ def _sound(
     return min(fitting, key=lambda index: abs((index + 0.5) / len(symbols) - share), default=None)
 
 
-def _seconds(span: tuple[float, float], utterance: Utterance) -> tuple[float, float]:
+def seconds(span: tuple[float, float], utterance: Utterance) -> tuple[float, float]:
     """At least three steps long, so that it can be seen, and inside the recording."""
     duration = utterance.recording.duration
-    start = max(min((span[0] - 1) / RATE, duration - 3 / RATE), 0)
-    return float(start), float(min(max((span[1] + 2) / RATE, start + 3 / RATE), duration))
+    start = max(min((span[0] - 1.5) / RATE, duration - 3 / RATE), 0)
+    return float(start), float(min(max((span[1] + 1.5) / RATE, start + 3 / RATE), duration))

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 import lipmodel
 from lipmodel import HintKind, Outcome, Verdict
+from lipmodel.features import dynamics
 from tests import faces
 
 seeded = settings(max_examples=40, derandomize=True, deadline=None)
@@ -117,6 +118,62 @@ def test_nobody_is_asked_for_a_shape_that_the_word_lacks():
 def test_a_match_is_told_only_of_over_mouthing():
     assert kinds("unclosed", "mama", outcome=lipmodel.Outcome.MATCH) == []
     assert kinds("slow", "mama", outcome=lipmodel.Outcome.MATCH) == [HintKind.QUICKER]
+
+
+def test_size_and_pace_are_judged_against_the_learners_own_usual():
+    def told(attempt, reference, usual):
+        earlier = [(said(usual), [said(reference)])] * 4
+        found = lipmodel.hints(said(attempt), [said(reference)], outcome="match", earlier=earlier)
+        return [hint.kind for hint in found]
+
+    assert told("mama", "small", usual="small") == [HintKind.SMALLER]
+    assert told("mama", "small", usual="mama") == []
+    assert told("slow", "mama", usual="mama") == [HintKind.QUICKER]
+    assert told("slow", "mama", usual="slow") == []
+    assert told("mumbled", "mama", usual="mama") == [HintKind.OPEN_WIDER]
+    assert told("mumbled", "mama", usual="mumbled") == []
+
+
+def has_the_shape(kind, take, time):
+    """By the lips' own measures at that moment, against the rest of the take."""
+    shapes, step = take.recording.motion.shapes, round(time * 25)
+    opening, width = dynamics.opening(shapes), dynamics.width(shapes)
+    is_widest = opening[step] > 0.9 * dynamics.opening(take.motion.shapes).max()
+    opens_next = opening[step : step + 8].max() > opening[step] + 0.03
+    return {
+        "close_lips": opening[step] < 0.027 and opens_next,
+        "lip_to_teeth": opening[step] < 0.5 * opening.max() and opens_next,
+        "open_wider": is_widest,
+        "smaller": is_widest,
+        "round_lips": width[step] < 0.85 * width[0],
+        "ending_missing": (take.start + take.end) / 2 < time < take.end,
+        "extra_movement": time > take.end - 0.1 and opening[step] < 0.03,
+        "quicker": take.start < time < take.end,
+    }[kind]
+
+
+@pytest.mark.parametrize(
+    ("attempt", "nearest", "watched", "kind"),
+    [
+        ("unclosed", "mama", "breath, mama", "close_lips"),
+        ("breath, die", "breath, bye", "bye", "close_lips"),
+        ("mumbled", "mama", "slow", "open_wider"),
+        ("mama", "small", "mumbled", "smaller"),
+        ("unrounded", "who's he", "who's he, ah", "round_lips"),
+        ("who", "who's he", "who's he", "ending_missing"),
+        ("who's he, ah", "who's he", "who's he", "extra_movement"),
+        ("slow", "mama", "breath, mama", "quicker"),
+    ],
+)
+def test_every_hint_shows_the_example_making_its_shape(attempt, nearest, watched, kind):
+    text = "bye" if "bye" in nearest else None
+    (hint,) = [hint for hint in hints(attempt, nearest, text=text) if hint.kind == kind]
+    assert has_the_shape(kind, said(nearest), (hint.reference_start + hint.reference_end) / 2)
+    middle = (hint.start + hint.end) / 2
+    time = lipmodel.example_moment(
+        kind, middle, said(attempt), said(watched), text=text, language="en"
+    )
+    assert has_the_shape(kind, said(watched), time)
 
 
 def test_most_references_must_agree():
@@ -237,3 +294,6 @@ def test_a_real_minimal_pair_gets_its_hint_on_the_first_sound(spoken, asked, kin
     attempt, reference = (lipmodel.analyse(faces.corpus(files[w])).cut() for w in (spoken, asked))
     found = lipmodel.hints(attempt, [reference], outcome="no_match", text=asked, language="en")
     assert [(hint.kind, hint.position, hint.sound) for hint in found][:1] == [(kind, "start", 0)]
+    middle = (found[0].start + found[0].end) / 2
+    time = lipmodel.example_moment(kind, middle, attempt, reference, text=asked, language="en")
+    assert has_the_shape(kind, reference, time)

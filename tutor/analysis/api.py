@@ -32,6 +32,7 @@ from tutor.analysis.jobs.references import model_version, sounding_like
 from tutor.analysis.pool.child import exit_with_parent
 from tutor.analysis.pool.workers import Pool, Worker
 from tutor.analysis.results import (
+    Asked,
     Briefing,
     Checked,
     Clip,
@@ -194,8 +195,8 @@ def mouth(clip: Clip) -> dict[str, Any]:
     return _PRACTICE.run(display.mouth, clip)
 
 
-def comparison(attempt: Clip, reference: Clip) -> dict[str, Any]:
-    return _PRACTICE.run(display.comparison, attempt, reference)
+def comparison(attempt: Clip, reference: Clip, asked: Asked | None = None) -> dict[str, Any]:
+    return _PRACTICE.run(display.comparison, attempt, reference, asked)
 
 
 def voice_picture(

@@ -10,6 +10,10 @@ Pieces = list[tuple[float, bytes]]  # its sound in 16-bit samples, each with its
 Span = tuple[float, float]  # from and to, in seconds
 
 
+# In place of an attempt's flaw: every reference of its word has one.
+POOR_EXAMPLE = "poor_example"
+
+
 class Unusable(Exception):
     """A video that could not be analysed.
 
@@ -59,6 +63,7 @@ class Briefing:
     lesson_version: str = ""  # changes whenever `references` does
     # The learner's own takes whose sound firmly matched. They are a standard for lips alone.
     matched: dict[str, list[Clip]] = field(default_factory=dict)
+    history_words: list[str] = field(default_factory=list)  # what each of `history` was meant as
     listens: bool = False  # whether the microphone is on for this learner
     judges_sound: bool = False  # and the word must sound right too
     sounds: dict[str, list[SoundClip]] = field(default_factory=dict)  # of the word and its rivals
@@ -74,6 +79,15 @@ class Hinted:
     end: float
     place: str  # in the word: "start", "middle" or "end"
     sound_index: int | None
+
+
+@dataclass(frozen=True)
+class Asked:
+    """What an attempt's hints asked for: each kind, with its moment in seconds of the attempt."""
+
+    word: str
+    language: str
+    hints: dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -112,6 +126,7 @@ class Judged:
     duration: float
     model_version: str
     flaw: str = ""
+    looked_like: str = ""  # another word of the lesson
     hints: tuple[Hinted, ...] = ()
     listened: Listened | None = None  # None if there was no sound, or none was wanted
 

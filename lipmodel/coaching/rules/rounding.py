@@ -16,19 +16,19 @@ ROUND = 0.6  # the roundness from which a reference is round
 NOT_ROUND = 0.5  # an attempt with less than this share of the reference's roundness has a fault
 
 
-def _roundness(lips: Lips) -> Array:
+def roundness(lips: Lips) -> Array:
     narrowing = np.zeros(len(lips.width))
     narrowing[lips.first : lips.last + 1] = lips.narrowing[lips.first : lips.last + 1]
     return np.asarray(lips.chance("w", "oo", "or") + NARROWING_WEIGHT * np.maximum(narrowing, 0))
 
 
 def round_lips(pair: Pair) -> list[RuleResult]:
-    said, shown = _roundness(pair.said), _roundness(pair.shown)
+    said, shown = roundness(pair.said), roundness(pair.shown)
     results = []
     for start, stop in runs(shown > (ROUND if pair.symbols else 1.5 * ROUND), bridge=2):
         if pair.symbols and not pair.expects(ROUNDING, (start + stop) / 2):
             continue
-        roundness = within(said, *pair.near(start, stop, 3 + pair.said.length / 8)).max()
-        strength = NOT_ROUND * min(shown[start:stop].max(), 1) / (roundness + 1e-3)
+        roundest = within(said, *pair.near(start, stop, 3 + pair.said.length / 8)).max()
+        strength = NOT_ROUND * min(shown[start:stop].max(), 1) / (roundest + 1e-3)
         results.append(RuleResult(strength, pair.in_attempt(start, stop - 1), (start, stop - 1)))
     return results

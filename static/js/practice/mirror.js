@@ -8,6 +8,7 @@ const TAKE_SIDE = 208; // of the square around the face that a take is made of; 
 const FACE_SIZES = 2.9; // the side of that square
 const SHOWN_SIZES = 2.1; // the width of the mirror
 const MOST_RATE = 25;
+const SET_BACK_SECONDS = 0.25; // a camera's clock that goes back further has been set; the take goes on
 const PICTURE_BYTES = 3500; // just under 1 Mbit/s at that rate, with the microphone
 const [LEAST_QUALITY, MOST_QUALITY] = [0.3, 0.85];
 
@@ -24,8 +25,8 @@ function withoutProfile(jpeg) {
 }
 
 export class Mirror {
-  /** Where the server last saw the face, in shares of the picture's width; or null. */
-  face = null;
+  /** Where the server last saw faces, in shares of the picture's width. Any may be the learner's. */
+  faces = [];
   #video;
   #canvas = document.createElement("canvas");
   #context = this.#canvas.getContext("2d", { willReadFrequently: true });
@@ -78,22 +79,28 @@ export class Mirror {
    */
   film(onPicture) {
     const crop = this.#crop();
-    const scale = Math.min((this.face ? TAKE_SIDE : WHOLE_SIDE) / Math.max(crop[2], crop[3]), 1);
-    while (this.#quality > LEAST_QUALITY && this.#jpeg(crop, scale, this.#quality).length > PICTURE_BYTES) {
+    const smallest = Math.min(...this.faces.map((face) => this.#square(face)[2]));
+    const longer = Math.max(crop[2], crop[3]);
+    const scale = Math.min(this.faces.length ? TAKE_SIDE / smallest : WHOLE_SIDE / longer, GLANCE_SIDE / longer, 1);
+    const bytes = PICTURE_BYTES * (this.faces.length > 1 ? 2 : 1);
+    while (this.#quality > LEAST_QUALITY && this.#jpeg(crop, scale, this.#quality).length > bytes) {
       this.#quality -= 0.05;
     }
-    let [stopped, first, due] = [false, null, 0];
+    let [stopped, first, due, latest, setBack] = [false, null, 0, 0, 0];
     const onFrame = (now, frame) => {
       if (stopped) return;
       this.#nextFrame(onFrame);
       const taken = frame?.captureTime ?? now;
       first ??= taken;
-      const time = (taken - first) / 1000;
+      const stamped = (taken - first) / 1000;
+      if (stamped + setBack < latest - SET_BACK_SECONDS) setBack = latest + 1 / MOST_RATE - stamped;
+      const time = stamped + setBack;
+      latest = Math.max(latest, time);
       if (time < due) return;
       due = Math.max(due + 1 / MOST_RATE, time + 0.01);
       const jpeg = this.#jpeg(crop, scale, this.#quality);
       // Small steps: a jump in quality would look like movement.
-      const step = clamp(1 - jpeg.length / PICTURE_BYTES, -0.1, 0.1) / 10;
+      const step = clamp(1 - jpeg.length / bytes, -0.1, 0.1) / 10;
       this.#quality = clamp(this.#quality + step, LEAST_QUALITY, MOST_QUALITY);
       onPicture(time, jpeg, first);
     };
@@ -106,13 +113,20 @@ export class Mirror {
     else requestAnimationFrame(callback);
   }
 
+  /** Left, top, width and height of the part of the picture that holds every face. */
   #crop() {
+    if (!this.faces.length) return [0, 0, this.#video.videoWidth, this.#video.videoHeight];
+    const squares = this.faces.map((face) => this.#square(face));
+    const starts = [0, 1].map((axis) => Math.min(...squares.map((square) => square[axis])));
+    const sides = starts.map((start, axis) => Math.max(...squares.map((square) => square[axis] + square[2])) - start);
+    return [...starts, ...sides];
+  }
+
+  #square({ x, y, size }) {
     const { videoWidth: width, videoHeight: height } = this.#video;
-    if (!this.face) return [0, 0, width, height];
-    const { x, y, size } = this.face;
     const side = Math.round(Math.min(FACE_SIZES * size * width, width, height));
     const corner = (centre, room) => Math.round(clamp(centre * width - side / 2, 0, room - side));
-    return [corner(x, width), corner(y, height), side, side];
+    return [corner(x, width), corner(y, height), side];
   }
 
   // toDataURL, because toBlob waits for an idle moment and may answer out of order.

@@ -124,9 +124,9 @@ function glance() {
 
 function framing(found) {
   if (!inState("watch")) return;
-  [advice, mirror.face] = [found.advice, found.face];
+  [advice, mirror.faces] = [found.advice, found.face ? [found.face, ...found.others] : []];
   page.dataset.framing = advice ?? "good";
-  mirror.zoom(advice ? null : found.face);
+  mirror.zoom(advice || mirror.faces.length > 1 ? null : found.face);
   nextGlance = performance.now() + GLANCE_MS[advice ? "unsettled" : "settled"];
   showAdvice();
 }

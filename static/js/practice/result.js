@@ -2,7 +2,7 @@
 
 document.addEventListener("click", ({ target }) => {
   const hint = target.closest("[data-hint]")?.dataset;
-  if (hint) document.querySelector("lip-replay").showMoment(Number(hint.start), Number(hint.end));
+  if (hint) document.querySelector("lip-replay").showMoment(Number(hint.start), Number(hint.end), hint.hint);
 });
 
 /** Sends an attempt for review without leaving the page. Resolves to whether that worked. */

@@ -24,6 +24,7 @@ class LipReplay extends HTMLElement {
   #films = {};
   #cursors = [];
   #step = 0;
+  #exampleAt = null; // in seconds, while the example is held apart from the alignment
   #stop = null;
 
   connectedCallback() {
@@ -37,11 +38,14 @@ class LipReplay extends HTMLElement {
     this.#pause();
   }
 
-  /** Stops on the middle of a stretch of the attempt, given in seconds, with the outline on. */
-  showMoment(start, end) {
+  /**
+   * Stops on the middle of a stretch of the attempt, given in seconds, with the outline on.
+   * The example stops where it makes the shape that a hint of this `kind` names.
+   */
+  showMoment(start, end, kind) {
     if (!this.#data) return;
     this.#part("[data-part=outline]").checked = true;
-    this.#hold(Math.round(stepOf(this.#data.attempt, (start + end) / 2)));
+    this.#hold(Math.round(stepOf(this.#data.attempt, (start + end) / 2)), this.#data.shown_at[kind]);
     this.scrollIntoView({ block: "nearest" });
   }
 
@@ -153,6 +157,7 @@ class LipReplay extends HTMLElement {
   }
 
   #play() {
+    this.#exampleAt = null;
     this.dataset.playing = "";
     this.#stop = animate((seconds) => {
       const [speed, before] = [Number(this.#part(".speeds :checked").value), this.#shownStep];
@@ -164,13 +169,14 @@ class LipReplay extends HTMLElement {
 
   #pause() {
     this.#stop?.();
-    this.#stop = null;
+    this.#stop = this.#exampleAt = null;
     delete this.dataset.playing;
   }
 
-  #hold(step) {
+  #hold(step, exampleAt) {
     if (!this.#data) return;
     this.#pause();
+    this.#exampleAt = exampleAt;
     this.#step = clamp(step, 0, this.#last);
     this.#draw();
   }
@@ -183,7 +189,7 @@ class LipReplay extends HTMLElement {
     if (!this.#data) return;
     const { attempt, reference, times } = this.#data;
     const step = Math.min(this.#step, this.#last);
-    const matching = stepOf(reference, aligned(times, attempt.start + step / STEPS_A_SECOND));
+    const matching = stepOf(reference, this.#exampleAt ?? aligned(times, attempt.start + step / STEPS_A_SECOND));
     this.#drawSide("reference", matching);
     const canvas = this.#drawSide("attempt", step);
     if (this.#part("[data-part=outline]").checked) drawOutline(canvas, shapeAt(reference.shapes, matching));

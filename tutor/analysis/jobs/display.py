@@ -8,7 +8,7 @@ import lipmodel
 from lipmodel.arrays import RATE, Array, interpolate
 from lipmodel.face import landmarks
 from tutor.analysis.jobs import clip_cache
-from tutor.analysis.results import Clip
+from tutor.analysis.results import Asked, Clip
 
 SHOWN_REST_SECONDS = 0.32  # either side of the speech; chosen by eye
 LONGEST_SHOWN_SECONDS = 20  # a guess, which bounds the size of a reply
@@ -44,9 +44,10 @@ def mouth(clip: Clip) -> dict[str, Any]:
     }
 
 
-def comparison(attempt: Clip, reference: Clip) -> dict[str, Any]:
+def comparison(attempt: Clip, reference: Clip, asked: Asked | None) -> dict[str, Any]:
     """Both mouths, and the alignment. Pairs are in the order attempt, reference."""
-    alignment = lipmodel.align(clip_cache.utterance(attempt), clip_cache.utterance(reference))
+    both = clip_cache.utterance(attempt), clip_cache.utterance(reference)
+    alignment = lipmodel.align(*both)
     differed = alignment.differed
     return {
         "attempt": mouth(attempt),
@@ -55,6 +56,20 @@ def comparison(attempt: Clip, reference: Clip) -> dict[str, Any]:
         "opening": _plain(alignment.opening),
         "width": _plain(alignment.width),
         "differed": differed and [differed.start, differed.end],
+        "shown_at": _shown_at(asked, *both) if asked else {},
+    }
+
+
+def _shown_at(
+    asked: Asked, attempt: "lipmodel.Utterance", reference: "lipmodel.Utterance"
+) -> dict[str, float]:
+    """When this reference makes each hint's shape. It need not be the one that gave the hint."""
+    return {
+        kind: lipmodel.example_moment(
+            kind, time, attempt, reference, text=asked.word, language=asked.language
+        )
+        for kind, time in asked.hints.items()
+        if kind in list(lipmodel.HintKind)
     }
 
 

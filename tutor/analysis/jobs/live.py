@@ -29,11 +29,14 @@ _takes: dict[str, _Open] = {}
 
 
 def glance(jpeg: bytes) -> dict[str, Any]:
-    """Advice on the camera, and where the face is, as shares of the picture's width."""
+    """Advice on the camera, and where the faces are, as shares of the picture's width."""
     frame = lipmodel.decode_picture(jpeg, 0)
     found = lipmodel.framing(frame)
-    face = found.face and {name: v / frame.whole.width for name, v in asdict(found.face).items()}
-    return {"advice": found.advice and str(found.advice), "face": face}
+    face, *others = (
+        each and {name: value / frame.whole.width for name, value in asdict(each).items()}
+        for each in (found.face, *found.others)
+    )
+    return {"advice": found.advice and str(found.advice), "face": face, "others": others}
 
 
 def begin(name: str, briefing: Briefing) -> bool:

@@ -47,7 +47,7 @@ def check(clips: dict[str, list[Clip]]) -> dict[str, Checked]:
     judge = lipmodel.Judge(lesson)
     checked = {}
     for word, takes in lesson.items():
-        warnings = [[take.flaw] if take.flaw else [] for take in takes]
+        warnings = [_video_warnings(take) for take in takes]
         for index in judge.odd_takes(word):
             warnings[index].append("unlike_others")
         checked[word] = Checked(warnings, judge.look_alikes(word), lipmodel.visibility(takes))
@@ -57,6 +57,12 @@ def check(clips: dict[str, list[Clip]]) -> dict[str, Checked]:
 def look_alikes(clips: dict[str, list[Clip]]) -> dict[str, list[str]]:
     judge = lipmodel.Judge(clip_cache.by_word(clips))
     return {word: judge.look_alikes(word) for word in clips}
+
+
+def _video_warnings(take: "lipmodel.Utterance") -> list[str]:
+    if take.flaw:
+        return [take.flaw, "left_out"]
+    return [take.drawback] if take.drawback else []
 
 
 def _prepared(recording: "lipmodel.Recording") -> Prepared:

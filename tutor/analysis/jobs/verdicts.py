@@ -6,7 +6,7 @@ from pathlib import Path
 import lipmodel
 from tutor.analysis.jobs import listening
 from tutor.analysis.jobs.clip_cache import by_word, utterance
-from tutor.analysis.results import Briefing, Clip, Hinted, Judged
+from tutor.analysis.results import POOR_EXAMPLE, Briefing, Clip, Hinted, Judged
 
 
 def warm_up() -> None:
@@ -31,33 +31,50 @@ def prepare(briefing: Briefing) -> None:
     """Work out now what the judge will need of the stored takes."""
     for clips in [*briefing.references.values(), *_own(briefing).values(), briefing.history]:
         for clip in clips:
-            _ = utterance(clip).pattern
+            _ = utterance(clip).pattern, utterance(clip).flaw
     listening.prepare(briefing)
 
 
 def judge_lips(attempt: "lipmodel.Utterance", briefing: Briefing) -> Judged:
-    recording = attempt.recording
+    lesson = {
+        word: _unflawed(takes) or takes for word, takes in by_word(briefing.references).items()
+    }
+    own = {word: _unflawed(takes) for word, takes in by_word(_own(briefing)).items()}
+    history = [utterance(clip) for clip in briefing.history]
     judge = lipmodel.Judge(
-        by_word(briefing.references),
-        approved=by_word(_own(briefing)),
-        history=[utterance(clip) for clip in briefing.history],
+        lesson,
+        approved={word: takes for word, takes in own.items() if takes},
+        history=history,
     )
-    verdict = judge.verdict(attempt, briefing.word)
-    references = [utterance(clip) for clip in briefing.references[briefing.word]]
-    hints = lipmodel.hints(
-        attempt, references, verdict, text=briefing.word, language=briefing.language
-    )
+    word = briefing.word
+    verdict = judge.verdict(attempt, word)
+    hints, other = [], None
+    if lesson[word][0].flaw and not own.get(word):
+        verdict = replace(verdict, outcome=lipmodel.Outcome.UNSURE, flaw=POOR_EXAMPLE)
+    elif not lesson[word][0].flaw:
+        meant = zip(history, briefing.history_words, strict=False)
+        earlier = [(take, lesson[text]) for take, text in meant if text in lesson]
+        hints = lipmodel.hints(
+            attempt, lesson[word], verdict, text=word, language=briefing.language, earlier=earlier
+        )
+    if verdict.outcome == "no_match":
+        other = lipmodel.looked_like(attempt, word, lesson, judge)
     return Judged(
         outcome=str(verdict.outcome),
         probability=verdict.probability,
-        track=recording.to_bytes(),
+        track=attempt.recording.to_bytes(),
         start=attempt.start,
         end=attempt.end,
         flaw=verdict.flaw or "",
+        looked_like=other or "",
         hints=tuple(Hinted(str(h.kind), h.start, h.end, h.position, h.sound) for h in hints),
-        duration=recording.duration,
+        duration=attempt.recording.duration,
         model_version=lipmodel.MODEL_VERSION,
     )
+
+
+def _unflawed(takes: list["lipmodel.Utterance"]) -> list["lipmodel.Utterance"]:
+    return [take for take in takes if not take.flaw]
 
 
 def _own(briefing: Briefing) -> dict[str, list[Clip]]:

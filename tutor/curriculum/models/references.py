@@ -17,6 +17,12 @@ TAKE_WARNINGS = {
     "face_lost": _("The face is out of sight for part of this take."),
     "face_small": _("The face is small. Record closer to the camera."),
     "face_turned": _("The face is turned. Look straight at the camera."),
+    "mouth_covered": _("The mouth is covered for part of this take. Sign before or after it."),
+    "two_speakers": _("Two people speak in this recording. Record one alone."),
+    "camera_froze": _("The picture freezes in this take."),
+    "poor_light": _("The face is dim and grainy. Face the light."),
+    "head_moving": _("The head turns in this take. Keep it still."),
+    "left_out": _("Attempts are not judged by a take with such a flaw. Record it again."),
     "unlike_others": _("This take is unlike the others. Watch it, then trim or drop it."),
 }
 
@@ -149,6 +155,10 @@ class Take(models.Model):
     def clip(self) -> Clip:
         reference = self.reference
         return Clip.of(reference.track, self.start, self.end, speaker=reference.speaker_id)
+
+    @property
+    def is_left_out(self) -> bool:
+        return "left_out" in self.warnings
 
     @property
     def advice(self) -> list[str]:

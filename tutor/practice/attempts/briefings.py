@@ -32,6 +32,7 @@ def gather(learner: User, word: Word, allowed: keeping.Allowed) -> Briefing:
         references=references,
         approved=_by_word(_approved(learner, word), references),
         history=[track.clip for track in latest],
+        history_words=[track.attempt.word.text for track in latest],
         language=word.lesson.language,
         lesson_version=version,
         matched=_by_word(_matched(learner, word), references),

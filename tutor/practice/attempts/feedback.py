@@ -5,13 +5,22 @@ from typing import Any
 
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from tutor.accounts.models import User
 from tutor.analysis import phonetics
+from tutor.analysis.results import POOR_EXAMPLE
 from tutor.curriculum.models import Word
 from tutor.practice.attempts import sound_hints
 from tutor.practice.models import Attempt, AttemptSound, Hint, Outcome, Result, Sound, SoundFlaw
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: Promise
+    drawing: str
+
 
 VERDICTS = {
     Result.MATCH: _("Your lips matched!"),
@@ -28,7 +37,7 @@ HINTS = {
     "close_lips": _("Close your lips"),
     "open_wider": _("Open wider"),
     "round_lips": _("Round your lips"),
-    "lip_to_teeth": _("Touch your lip to your teeth"),
+    "lip_to_teeth": _("Put your bottom lip on your top teeth"),
     "ending_missing": _("Say the end of the word too"),
     "smaller": _("Make it smaller"),
     "quicker": _("Say it a little quicker"),
@@ -38,10 +47,16 @@ HINTS = {
 PLACED = {"close_lips", "open_wider", "round_lips", "lip_to_teeth"}
 PLACE_NAMES = {"start": _("At the start"), "middle": _("In the middle"), "end": _("At the end")}
 FLAWS = {
-    "low_frame_rate": _("The video was jumpy. More light can help."),
-    "face_lost": _("Your face left the picture. Stay in the middle."),
-    "face_small": _("Your face was small. Come closer."),
-    "face_turned": _("Your face was turned. Look at the camera."),
+    "mouth_covered": Notice(_("I could not see your mouth. Keep your hands down."), "show_mouth"),
+    "two_speakers": Notice(_("Two people spoke. Only you, please."), "one_speaker"),
+    "camera_froze": Notice(_("The camera stopped for a moment."), "no_camera"),
+    "low_frame_rate": Notice(_("The video was jumpy. More light can help."), "more_light"),
+    "poor_light": Notice(_("Your face was dark. Turn to face the light."), "back_light"),
+    "face_lost": Notice(_("Your face left the picture. Stay in the middle."), "show_face"),
+    "face_small": Notice(_("Your face was small. Come closer."), "come_closer"),
+    "face_turned": Notice(_("Your face was turned. Look at the camera."), "face_camera"),
+    "head_moving": Notice(_("Your head turned. Keep it still."), "face_camera"),
+    POOR_EXAMPLE: Notice(_("The example is not clear. It needs a new video."), "no_camera"),
 }
 # Why lips with voice counted, where lips and sound were to.
 SOUND_STOOD_DOWN = {
@@ -95,6 +110,8 @@ def about_attempt(attempt: Attempt) -> dict[str, Any]:
             "attempt": attempt,
             "hints": hints,
             "flaw": FLAWS.get(attempt.flaw),
+            "looked_like": attempt.looked_like if attempt.result == Result.NO_MATCH else "",
+            "lips_alone_matched": attempt.outcome == Outcome.MATCH and attempt.sound != Sound.MATCH,
             "ruling": attempt.rulings.filter(undone_at=None).select_related("instructor").first(),
             "shows_stars": Outcome.MATCH in (attempt.outcome, attempt.counts_as),
             "can_send": can_send(attempt),

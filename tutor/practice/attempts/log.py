@@ -51,6 +51,7 @@ def record_verdict(
                 outcome=judged.outcome,
                 probability=judged.probability,
                 flaw=judged.flaw,
+                looked_like=judged.looked_like,
                 **_of_sound(briefing, judged.listened),
                 duration=judged.duration,
                 model_version=judged.model_version,

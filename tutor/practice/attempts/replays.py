@@ -6,6 +6,7 @@ from django.core.cache import cache
 from django.urls import reverse
 
 from tutor.analysis import Clip, api
+from tutor.analysis.results import Asked
 from tutor.curriculum.models import Reference, Take, Word
 from tutor.practice.attempts import retention, voices
 from tutor.practice.models import Attempt, AttemptTrack
@@ -23,9 +24,9 @@ def watchable(word: Word) -> list[Reference]:
 
 
 def shown_take(reference: Reference) -> Take | None:
-    """Its first take in use, or a retired one, so that past attempts stay whole."""
+    """Its first good take in use, or else any, so that past attempts stay whole."""
     takes = reference.takes.all()
-    return takes.filter(retired_at=None).first() or takes.first()
+    return min(takes, key=lambda take: (bool(take.retired_at), take.is_left_out), default=None)
 
 
 def reference_mouth(take: Take) -> dict[str, Any]:
@@ -41,7 +42,11 @@ def beside_reference(track: AttemptTrack) -> dict[str, Any] | None:
     take = shown_take(reference) if reference else None
     if take is None:
         return None
-    data = _compared(track, take.clip, _reference_video(take.reference))
+    hints = {
+        h.kind: (h.start + h.end) / 2 for h in attempt.hints.all() if h.end and h.start is not None
+    }
+    asked = Asked(attempt.word.text, attempt.word.lesson.language, hints) if hints else None
+    data = _compared(track, take.clip, _reference_video(take.reference), asked)
     data["reference"]["voice"] = voices.reference_picture(
         take.reference, *_shown(data["reference"])
     )
@@ -55,8 +60,10 @@ def beside_attempt(track: AttemptTrack, earlier: AttemptTrack) -> dict[str, Any]
     return data
 
 
-def _compared(track: AttemptTrack, other: Clip, other_video: str | None) -> dict[str, Any]:
-    data = api.comparison(track.clip, other)
+def _compared(
+    track: AttemptTrack, other: Clip, other_video: str | None, asked: Asked | None = None
+) -> dict[str, Any]:
+    data = api.comparison(track.clip, other, asked)
     data["attempt"]["video"] = _attempt_video(track.attempt)
     data["attempt"]["is_silent"] = not track.attempt.has_sound
     data["attempt"]["voice"] = voices.attempt_picture(track, *_shown(data["attempt"]))

@@ -72,7 +72,7 @@ class PracticeConsumer(AsyncWebsocketConsumer):
         try:
             found = await api.glance(jpeg)
         except Unusable:
-            found = {"advice": None, "face": None}
+            found = {"advice": None, "face": None, "others": []}
         await self.tell(protocol.framing(found))
 
     async def begin(self, message: Begin) -> None:

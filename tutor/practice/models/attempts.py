@@ -11,6 +11,8 @@ from tutor.curriculum.models import Reference, Word
 from tutor.media.files import random_name
 from tutor.practice.models.results import (
     COUNTED_AS,
+    FLAW_NAMES,
+    GOOD_VIDEO,
     Outcome,
     Result,
     Sound,
@@ -68,6 +70,8 @@ class Attempt(models.Model):
     problem = models.CharField(max_length=32, blank=True)
     # What was poor about the video, where that made the verdict unsure.
     flaw = models.CharField(max_length=32, blank=True)
+    # Another word of the lesson that it clearly looked like, as that word was then written.
+    looked_like = models.TextField(blank=True)
     voice = models.CharField(max_length=12, choices=Voice, default=Voice.NOT_CHECKED)
     # The sound's verdict. Its single sounds are in `sounds`.
     sound = models.CharField(max_length=12, choices=Sound, default=Sound.NOT_CHECKED)
@@ -135,6 +139,7 @@ class Attempt(models.Model):
             voice=self.voice,
             sound=self.sound,
             sound_flaw=self.sound_flaw,
+            flaw=self.flaw,
         )
         super().save(*args, **kwargs)
 
@@ -146,6 +151,15 @@ class Attempt(models.Model):
     def has_sound(self) -> bool:
         """A file may bring sound though the microphone is off. Only checked sound is kept."""
         return self.keeps_sound and self.voice != Voice.NOT_CHECKED
+
+    @property
+    def is_flawed(self) -> bool:
+        """Whether its own video was too poor for it to become a reference."""
+        return self.flaw not in GOOD_VIDEO
+
+    @property
+    def flaw_name(self) -> str:
+        return str(FLAW_NAMES.get(self.flaw, ""))
 
     @property
     def advice(self) -> str:

@@ -7,6 +7,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from tutor.accounts.models import Counts
+from tutor.analysis.results import POOR_EXAMPLE
 
 
 class Outcome(models.TextChoices):
@@ -75,7 +76,25 @@ COUNTED_AS = {
 }
 
 
-def combine(counts: str, *, lips: str, voice: str, sound: str, sound_flaw: str) -> Result:
+# For instructors: what made the lips' verdict unsure.
+FLAW_NAMES = {
+    "two_speakers": _("two people spoke"),
+    "face_lost": _("the face was out of sight"),
+    "mouth_covered": _("the mouth was covered"),
+    "camera_froze": _("the camera froze"),
+    "low_frame_rate": _("the video was jerky"),
+    "face_small": _("the face was small"),
+    "face_turned": _("the face was turned"),
+    "poor_light": _("the light was poor"),
+    "head_moving": _("the head turned"),
+    POOR_EXAMPLE: _("every example of the word has a flaw"),
+}
+GOOD_VIDEO = ("", POOR_EXAMPLE)  # the flaws that are not the attempt's own
+
+
+def combine(
+    counts: str, *, lips: str, voice: str, sound: str, sound_flaw: str, flaw: str = ""
+) -> Result:
     """The result of an attempt. docs/instructor/voice.md has this as a table."""
     if counts == Counts.LIPS or lips == Outcome.UNUSABLE:
         return Result(lips)
@@ -83,6 +102,8 @@ def combine(counts: str, *, lips: str, voice: str, sound: str, sound_flaw: str) 
         if lips != Outcome.MATCH or voice == Voice.HEARD:
             return Result(lips)
         return Result.NO_VOICE if voice == Voice.SILENT else Result.LIPS_ONLY
+    if flaw == "two_speakers":  # the sound may be either's
+        return Result.SOMEONE_ELSE
     if sound == Sound.MATCH:
         return Result.SOMEONE_ELSE if lips == Outcome.NO_MATCH else Result.MATCH
     if sound == Sound.NO_MATCH:

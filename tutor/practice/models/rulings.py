@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from tutor.accounts.models import User
 from tutor.media.files import random_name
 from tutor.practice.models.attempts import Attempt
+from tutor.practice.models.results import GOOD_VIDEO
 
 
 class RulingQuerySet(models.QuerySet["Ruling"]):
@@ -61,9 +62,12 @@ class Ruling(models.Model):
 
 class ApprovedTakeQuerySet(models.QuerySet["ApprovedTake"]):
     def in_use(self) -> Self:
-        """Undoing a ruling takes its approval with it."""
+        """Undoing a ruling takes its approval with it. A flawed take is never in use."""
         return self.filter(
-            retired_at=None, ruling__undone_at=None, ruling__decision=Ruling.Decision.RIGHT
+            retired_at=None,
+            ruling__undone_at=None,
+            ruling__decision=Ruling.Decision.RIGHT,
+            ruling__attempt__flaw__in=GOOD_VIDEO,
         )
 
     def taught_by(self, user: User) -> Self:

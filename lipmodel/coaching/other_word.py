@@ -1,0 +1,44 @@
+"""Names the other word of the lesson that an attempt clearly looks like."""
+
+from collections.abc import Mapping, Sequence
+
+from lipmodel.judge.judge import Judge
+from lipmodel.judge.verdict import Outcome
+from lipmodel.recording import Utterance
+
+CANDIDATES = 2  # words that are judged in full, so that a large lesson costs no more; a guess
+
+
+def looked_like(
+    attempt: Utterance, word: str, lesson: Mapping[str, Sequence[Utterance]], judge: Judge
+) -> str | None:
+    """Find the word that an attempt would have matched, after a ``no_match`` for `word`.
+
+    Parameters
+    ----------
+    attempt : Utterance
+    word : str
+        The word that was asked for.
+    lesson : mapping of str to sequence of Utterance
+        The references that `judge` was given.
+    judge : Judge
+
+    Returns
+    -------
+    str or None
+        Another of the lesson's words, or None if the judge would call none a match.
+
+    Examples
+    --------
+    >>> lipmodel.looked_like(attempt, "bill", lesson, lipmodel.Judge(lesson))
+    'fill'
+    """
+
+    def resemblance(other: str) -> float:
+        return max(float(take.pattern.outline @ attempt.pattern.outline) for take in lesson[other])
+
+    others = [other for other, takes in lesson.items() if takes and other != word]
+    nearest = sorted(others, key=resemblance, reverse=True)[:CANDIDATES]
+    verdicts = {other: judge.verdict(attempt, other) for other in nearest}
+    matched = [other for other in nearest if verdicts[other].outcome is Outcome.MATCH]
+    return max(matched, key=lambda other: verdicts[other].probability, default=None)
