@@ -6,7 +6,7 @@ See docs/contributor/hints.md.
 import argparse
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -68,6 +68,17 @@ def run(trial: Trial) -> Result:
     matched = verdict.outcome == Outcome.MATCH
     if_unsure = [hint.kind for hint in hints(outcome=Outcome.UNSURE)] if matched else kinds
     return Result(trial.group, trial.fault, matched, kinds, if_unsure, seconds)
+
+
+def mistaken(trial: Trial) -> bool | None:
+    """Offer a right attempt as another word: whether the word then named was said."""
+    assert trial.attempt
+    words, judge = sorted(trial.lesson), lipmodel.Judge(trial.lesson)
+    asked = words[words.index(trial.word) - len(words) // 2]
+    if judge.verdict(trial.attempt, asked).outcome != Outcome.NO_MATCH:
+        return None
+    named = lipmodel.looked_like(trial.attempt, asked, trial.lesson, judge)
+    return None if named is None else named == trial.word
 
 
 def _share(flags: Iterable[bool]) -> str:
@@ -135,6 +146,9 @@ def main() -> None:
     parser.add_argument(
         "--tuning", action="store_true", help="take GRID's training speakers as the learners"
     )
+    parser.add_argument(
+        "--strangers", action="store_true", help="give the hints none of the earlier attempts"
+    )
     arguments = parser.parse_args()
     try:
         clips = corpus.read(arguments.corpus)
@@ -147,11 +161,17 @@ def main() -> None:
         *(hint_trials.by_other_people(recordings, group, learners) for group in TEACHERS),
         [] if arguments.tuning else hint_trials.minimal_pairs(recordings),
     )
+    results, named = [], []
     with threadpool_limits(1):
-        results = [run(trial) for trial in tqdm(trials, "Trials", disable=None)]
+        for trial in tqdm(trials, "Trials", disable=None):
+            results.append(run(replace(trial, earlier=()) if arguments.strangers else trial))
+            if trial.attempt and not trial.fault and len(trial.lesson) > 1:
+                named.append(mistaken(trial))
     if not results:
         parser.error("The corpus has none of the sets that this benchmark uses.")
     report(results)
+    rightly, wrongly = (_share(each is flag for each in named) for flag in (True, False))
+    print(f"Another word of the lesson is named rightly in {rightly} and wrongly in {wrongly}.")
 
 
 if __name__ == "__main__":

@@ -25,10 +25,12 @@ SAME_TURN_S = 5.0  # with another face's speech this near, either may be the one
 # Set with scripts/bench room, and so that few of the corpus's own clips are flawed.
 # Contrast is how far the lips' brightness lies from the mean around them, as a share of it.
 COVERED_SHARE, FAINT_LINE = 0.33, 0.15  # of the mouth's usual contrast, and of its dark line
+FLAT_SHARE = 0.22  # of its usual relief
 NO_CONTRAST = 0.06
 CLOSED = 0.06  # face sizes
 SHORTEST_COVER_S = 0.12
 FROZEN, ABRUPT = 0.001, 0.025  # turnovers of dark pixels: below a camera's noise, and of speech
+REPEATED = 0.12  # of the greatest turnover in a word; a repeated picture has less
 AWAY = 0.035  # face sizes from the lips' rest
 LEAP = 3.5  # face sizes a second; lips do not set out from rest so fast
 DIM_CONTRAST, NOISY = 0.2, 0.013  # poor light has less contrast, and more turnover at its stillest
@@ -94,6 +96,8 @@ class Flaws:
         """Where the lips lose their light and shade. FaceMesh draws closed lips on a hand."""
         contrast, line = self._contrast, appearance.lip_line(self.motion.looks)
         faded = contrast < COVERED_SHARE * np.percentile(contrast, 90)
+        relief = appearance.relief(self.motion.looks)
+        faded |= relief < FLAT_SHARE * np.percentile(relief, 90)
         blank = (contrast < NO_CONTRAST) | (line < FAINT_LINE * np.percentile(line, 90))
         is_closed = dynamics.opening(self.motion.shapes) < CLOSED  # teeth and tongue can be as even
         flat = is_closed & (faded if self.is_poorly_lit else faded | blank)
@@ -122,7 +126,7 @@ class Flaws:
     def _is_jerky(self, frames: slice) -> bool:
         """Whether a slow camera's pictures are repeated to fill a faster video."""
         turnover = self.track.turnover[frames]
-        is_new = turnover > 2 * FROZEN
+        is_new = turnover > REPEATED * turnover.max(initial=0)
         if is_new.sum() < 3 or np.median(turnover[is_new]) < ABRUPT:
             return False
         return bool(np.median(np.diff(self.track.times[frames][is_new])) > 1 / POOR_RATE)

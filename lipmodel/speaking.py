@@ -12,7 +12,9 @@ from lipmodel.recording import Recording, Span
 # A face's level is the paper's averager over this long, on its turnover of dark pixels.
 LEVEL_S = 0.9
 # Set on GRID's training speakers (scripts/bench speakers --tuning).
-TOGETHER = 0.8  # of the highest level and of its own best, from which a second face speaks too
+TOGETHER = 0.7  # of its own best level, from which a face speaks beside a livelier one
+RISE = 2.5  # provided that this best is so many times the level of its quietest moments
+QUIET_S = 0.4
 FAINT = 0.4  # of the video's highest level; less is a listener's fidgeting
 PLAIN = 0.015  # but this level is speech beside any other
 BRIDGE_S, SHORTEST_S = 0.2, 0.16
@@ -46,7 +48,7 @@ def speakers(recordings: list[Recording]) -> list[Speaker]:
     highest = levels.max(axis=0)
     found = []
     for recording, level in zip(recordings, levels, strict=True):
-        leads = (level == highest) | (level >= TOGETHER * np.maximum(highest, level.max()))
+        leads = (level == highest) | _at_its_best(recording, level)
         speech = [
             Span(start / RATE, min(stop / RATE, recording.duration))
             for start, stop in runs(leads & (level > 0), bridge=steps(BRIDGE_S))
@@ -66,11 +68,18 @@ def of_the_speaker(recordings: list[Recording]) -> Recording:
         return near[0]
     levels = _levels(near)
     chosen = max(range(len(near)), key=lambda i: (levels[i].sum(), bool(near[i].utterances)))
-    others = runs(np.delete(levels, chosen, axis=0).any(axis=0))
+    others = runs(np.delete(levels, chosen, axis=0).max(axis=0) > 0)
     if not others:
         return near[chosen]
     track = replace(near[chosen].track, others_spoke=np.array(others) / RATE)
     return Recording(track, near[chosen].speaker)
+
+
+def _at_its_best(recording: Recording, level: Array) -> Array:
+    """Flag the steps at which a face does much more than it does when quiet."""
+    quiet = ndimage.uniform_filter1d(recording.motion.turnover, steps(QUIET_S))
+    stands_out = level.max() >= max(PLAIN, RISE * np.percentile(quiet, 15))
+    return np.asarray(stands_out & (level >= TOGETHER * level.max()))
 
 
 def _size(recording: Recording) -> float:

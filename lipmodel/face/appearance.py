@@ -79,3 +79,9 @@ def lip_line(looks: Array) -> Array:
     """How much darker than that mean it is where the lips meet, or between them."""
     between = looks[:, PROFILE].reshape(len(looks), len(_DEPTHS), -1)[:, 1:-2]
     return np.asarray(1 - between.min(axis=1).mean(axis=1))
+
+
+def relief(looks: Array) -> Array:
+    """How much the brightness varies from the upper lip to the chin."""
+    lines = looks[:, PROFILE].reshape(len(looks), len(_DEPTHS), -1)
+    return np.asarray(lines.std(axis=1).mean(axis=1))

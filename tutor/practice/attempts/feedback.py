@@ -47,7 +47,7 @@ HINTS = {
 PLACED = {"close_lips", "open_wider", "round_lips", "lip_to_teeth"}
 PLACE_NAMES = {"start": _("At the start"), "middle": _("In the middle"), "end": _("At the end")}
 FLAWS = {
-    "mouth_covered": Notice(_("I could not see your mouth. Keep your hands down."), "show_mouth"),
+    "mouth_covered": Notice(_("I could not see your mouth. Keep it in view."), "show_mouth"),
     "two_speakers": Notice(_("Two people spoke. Only you, please."), "one_speaker"),
     "camera_froze": Notice(_("The camera stopped for a moment."), "no_camera"),
     "low_frame_rate": Notice(_("The video was jumpy. More light can help."), "more_light"),
