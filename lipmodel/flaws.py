@@ -141,7 +141,7 @@ class Flaws:
         leap = np.abs(after - during).max() / (track.times[thawed] - track.times[thawed - 1])
         before, since = track.turnover[[held, thawed]]
         if since < FROZEN:  # it lasts to the end
-            return bool(before > ABRUPT and max(opened, abs(widened)) > AWAY)
+            return bool(before > ABRUPT and opened > AWAY)
         is_abrupt = before > ABRUPT / 2 or (held and since > 3 * ABRUPT)
         is_away = max(abs(opened), abs(widened)) > AWAY or during[0] > CLOSED
         return bool(leap > LEAP or (is_abrupt and is_away))

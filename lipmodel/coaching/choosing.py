@@ -58,8 +58,8 @@ def hints(
     text, language : str, optional
         The word and its language tag. An English word is only asked for the shapes of its sounds.
     earlier : sequence of (Utterance, sequence of Utterance), optional
-        The learner's latest attempts, each with its own word's references. Size and pace are then
-        judged against the learner's usual.
+        The learner's approved takes of the word, then their latest attempts at others, each with
+        its own word's references. Six are used, to judge size and pace against their usual.
 
     Returns
     -------

@@ -52,8 +52,11 @@ def judge_lips(attempt: "lipmodel.Utterance", briefing: Briefing) -> Judged:
     if lesson[word][0].flaw and not own.get(word):
         verdict = replace(verdict, outcome=lipmodel.Outcome.UNSURE, flaw=POOR_EXAMPLE)
     elif not lesson[word][0].flaw:
+        # Earlier tries at this word are left out, or a fault that is repeated would become usual.
         meant = zip(history, briefing.history_words, strict=False)
-        earlier = [(take, lesson[text]) for take, text in meant if text in lesson]
+        earlier = [(take, lesson[word]) for take in own.get(word, [])] + [
+            (take, lesson[text]) for take, text in meant if text in lesson and text != word
+        ]
         hints = lipmodel.hints(
             attempt, lesson[word], verdict, text=word, language=briefing.language, earlier=earlier
         )
