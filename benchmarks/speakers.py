@@ -65,7 +65,7 @@ def _scene(clips: list[CorpusClip], order: list[int]) -> Array:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench speakers", description=__doc__)
     parser.add_argument("corpus", nargs="?", type=Path, default=Path("../shared/corpus"))
-    parser.add_argument("--scenes", type=int, default=8, help="of each size")
+    parser.add_argument("--scenes", type=int, default=16, help="of each size")
     parser.add_argument("--tuning", action="store_true", help="use GRID's training speakers")
     arguments = parser.parse_args()
     speakers = defaultdict(list)

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import ndimage
 
-from lipmodel.arrays import RATE, Array, runs, steps
+from lipmodel.arrays import RATE, Array, runs, steps, windows
 from lipmodel.face import landmarks, pose
 from lipmodel.recording import Recording, Span
 
 # A face's level is the paper's averager over this long, on its turnover of dark pixels.
 LEVEL_S = 0.9
 # Set on GRID's training speakers (scripts/bench speakers --tuning).
-TOGETHER = 0.7  # of its own best level, from which a face speaks beside a livelier one
-RISE = 2.5  # provided that this best is so many times the level of its quietest moments
+TOGETHER = 0.6  # of its own best score, from which a face speaks beside a livelier one
+RISE = 2.5  # provided that its best level is so many times the level of its quietest moments
 QUIET_S = 0.4
 FAINT = 0.4  # of the video's highest level; less is a listener's fidgeting
 PLAIN = 0.015  # but this level is speech beside any other
@@ -45,10 +45,13 @@ class Speaker:
 def speakers(recordings: list[Recording]) -> list[Speaker]:
     """Each face's place and speech. The recordings are those of one video."""
     levels = _levels(recordings)
-    highest = levels.max(axis=0)
+    scores = levels * [_deviation(recording.dark) for recording in recordings]
+    scores *= scores / (scores.max(axis=1, keepdims=True) + 1e-12)  # a face against its own best
     found = []
-    for recording, level in zip(recordings, levels, strict=True):
-        leads = (level == highest) | _at_its_best(recording, level)
+    for recording, level, score in zip(recordings, levels, scores, strict=True):
+        leads = (score == scores.max(axis=0)) | (
+            _stands_out(recording, level) & (score >= TOGETHER * score.max())
+        )
         speech = [
             Span(start / RATE, min(stop / RATE, recording.duration))
             for start, stop in runs(leads & (level > 0), bridge=steps(BRIDGE_S))
@@ -75,11 +78,15 @@ def of_the_speaker(recordings: list[Recording]) -> Recording:
     return Recording(track, near[chosen].speaker)
 
 
-def _at_its_best(recording: Recording, level: Array) -> Array:
-    """Flag the steps at which a face does much more than it does when quiet."""
+def _deviation(dark: Array) -> Array:
+    """Of the paper's x[n] around each step. It is large in speech (section 2)."""
+    return np.asarray(windows(dark, steps(LEVEL_S) // 2).std(axis=1))
+
+
+def _stands_out(recording: Recording, level: Array) -> bool:
+    """Whether a face ever does much more than it does when quiet."""
     quiet = ndimage.uniform_filter1d(recording.motion.turnover, steps(QUIET_S))
-    stands_out = level.max() >= max(PLAIN, RISE * np.percentile(quiet, 15))
-    return np.asarray(stands_out & (level >= TOGETHER * level.max()))
+    return bool(level.max() >= max(PLAIN, RISE * np.percentile(quiet, 15)))
 
 
 def _size(recording: Recording) -> float:
