@@ -117,7 +117,6 @@ HUEY = {
 }
 if REDIS_URL := backends.redis_url(env):
     HUEY |= backends.redis_queue(REDIS_URL)
-    CHANNEL_LAYERS = {"default": backends.redis_channel_layer(REDIS_URL)}
 else:
     HUEY |= {
         "huey_class": "tutor.server.queues.SqliteQueue",

@@ -1,13 +1,12 @@
 import environ
 import pytest
-from asgiref.sync import async_to_sync
-from channels.layers import get_channel_layer
 from django.core.exceptions import ImproperlyConfigured
 from django.core.files.storage import default_storage
 from django.db import connection
+from huey.contrib.djhuey import HUEY
 
 from tests.settings import SERVICES
-from tutor.server import backends, health
+from tutor.server import backends, health, queues
 
 
 @pytest.mark.parametrize(
@@ -47,17 +46,6 @@ def test_health_names_what_fails_and_not_why(client, db, monkeypatch):
 
 @pytest.mark.skipif(not SERVICES, reason="needs the services: run scripts/test-services")
 def test_these_tests_run_on_the_services(db):
-    @async_to_sync
-    async def round_trip():
-        layer = get_channel_layer()
-        channel = await layer.new_channel()
-        await layer.group_add("class", channel)
-        await layer.group_send("class", {"type": "hello"})
-        try:
-            return await layer.receive(channel)
-        finally:
-            await layer.flush()
-
-    assert round_trip() == {"type": "hello"}
+    assert isinstance(HUEY, queues.RedisQueue)
     assert connection.vendor == "postgresql"
     assert default_storage.bucket_name == SERVICES["S3_BUCKET"]

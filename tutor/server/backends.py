@@ -40,18 +40,12 @@ def postgresql(env: environ.Env, *, connections: int) -> Settings | None:
 def redis_url(env: environ.Env) -> str:
     url = _url(env, "REDIS_URL", "redis://:PASSWORD@HOST:6379/0", "rediss")
     if url:
-        _require("REDIS_URL", "redis", "channels_redis")
+        _require("REDIS_URL", "redis")
     return url
 
 
 def redis_queue(url: str) -> Settings:
     return {"huey_class": "tutor.server.queues.RedisQueue", "url": url}
-
-
-def redis_channel_layer(url: str) -> Settings:
-    # An idle socket hears nothing for minutes, and redis-py 8 would give up after five seconds.
-    host = {"address": url, "socket_timeout": None, "socket_connect_timeout": CONNECT_SECONDS}
-    return {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [host]}}
 
 
 def s3(env: environ.Env) -> Settings | None:

@@ -27,7 +27,6 @@ logger = logging.getLogger(__name__)
 
 
 class PracticeConsumer(AsyncWebsocketConsumer):
-    channel_layer_alias = "none"  # it talks only to its own page, so it works while Redis is down
     take: IncomingTake | None = None
     following: asyncio.Task[None] | None = None
     glancing: asyncio.Task[None] | None = None
