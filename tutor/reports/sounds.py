@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from tutor.analysis import phonetics
-from tutor.practice.models import Attempt, AttemptSound, Sound
+from tutor.practice.models import Attempt, AttemptSound, Result, Sound
 from tutor.reports import tallies
 from tutor.reports.tallies import Tally
 
@@ -90,19 +90,24 @@ class SoundFigures:
 
     def __init__(self, attempts: QuerySet[Attempt]) -> None:
         self.most = MOST_ATTEMPTS
-        checked = attempts.exclude(sound=Sound.NOT_CHECKED)
-        self.attempts = checked.order_by("-created_at")[: self.most]
+        self.attempts = _heard(attempts).order_by("-created_at")[: self.most]
 
     @cached_property
     def rows(self) -> list[Row]:
-        """Hardest first. Those with too few firm verdicts to tell come last."""
+        """Hardest first; then those missed in too few verdicts to tell; then those never missed."""
         rows: dict[str, Row] = {}
         for symbol, place, *counted in _counts(self.attempts):
             row = rows.setdefault(symbol, Row(name(symbol)))
             row.total.add(*counted)
             row.places[place].add(*counted)
         return sorted(
-            rows.values(), key=lambda r: (not r.total.has_a_rate, r.total.percent or 0, r.name)
+            rows.values(),
+            key=lambda r: (
+                not r.total.no_match,
+                not r.total.has_a_rate,
+                r.total.percent or 0,
+                r.name,
+            ),
         )
 
     @property
@@ -125,9 +130,14 @@ class SoundFigures:
 def by_learner(attempts: QuerySet[Attempt]) -> dict[UUID, dict[tuple[str, str], SoundTally]]:
     """For each learner, by symbol and place."""
     found: defaultdict[UUID, dict[tuple[str, str], SoundTally]] = defaultdict(dict)
-    for learner, symbol, place, *counted in _counts(attempts, "attempt__learner"):
+    for learner, symbol, place, *counted in _counts(_heard(attempts), "attempt__learner"):
         found[learner].setdefault((symbol, place), SoundTally()).add(*counted)
     return found
+
+
+def _heard(attempts: QuerySet[Attempt]) -> QuerySet[Attempt]:
+    """Sound that may have been someone else's says nothing of this learner."""
+    return attempts.exclude(sound=Sound.NOT_CHECKED).exclude(result=Result.SOMEONE_ELSE)
 
 
 def _counts(attempts: QuerySet[Attempt], *more: str) -> Iterable[tuple[Any, ...]]:

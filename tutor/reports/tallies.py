@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Count, Q, QuerySet
 
 from tutor.accounts.models import User
-from tutor.practice.models import COUNTED_AS, Attempt, Outcome, Sound, Voice
+from tutor.practice.models import COUNTED_AS, Attempt, Outcome, Result, Sound, Voice
 from tutor.reports.periods import Period
 
 # Both are guesses.
@@ -141,8 +141,10 @@ def parts_by(attempts: QuerySet[Attempt], *fields: str) -> dict[tuple[Any, ...],
     """For each combination of `fields` that has usable attempts."""
     found: defaultdict[tuple[Any, ...], Parts] = defaultdict(Parts)
     usable = attempts.exclude(outcome=Outcome.UNUSABLE)
-    rows = usable.values_list(*fields, "outcome", "sound", "voice")
-    for *key, lips, sound, voice, count in rows.annotate(n=Count("*")):
+    rows = usable.values_list(*fields, "result", "outcome", "sound", "voice")
+    for *key, result, lips, sound, voice, count in rows.annotate(n=Count("*")):
+        if result == Result.SOMEONE_ELSE and sound != Sound.NOT_CHECKED:
+            sound = Sound.UNSURE
         parts = found[tuple(key)]
         add(parts.lips, lips, count)
         add(parts.sound, Outcome.UNUSABLE if sound == Sound.NOT_CHECKED else sound, count)

@@ -13,7 +13,7 @@ from tutor.analysis import api
 from tutor.analysis.results import SoundClip
 from tutor.curriculum.models import Take, TakeSpeech, Word
 from tutor.practice.attempts import retention
-from tutor.practice.models import ApprovedTake
+from tutor.practice.models import ApprovedTake, Voice
 
 logger = logging.getLogger(__name__)
 
@@ -45,11 +45,13 @@ def approved(learner: User, word: Word) -> list[SoundClip]:
     """The learner's takes that an instructor approved, latest first, while their sound is kept.
 
     They are read from the videos themselves, so no other copy of a learner's voice is stored.
+    A take with no voice, or with one that may be another's, sets no standard.
     """
     approvals = ApprovedTake.objects.in_use().filter(ruling__learner=learner)
     attempts = (
         retention.with_sound()
         .filter(learner=learner, word=word, pk__in=approvals.values("ruling__attempt"))
+        .filter(voice=Voice.HEARD)
         .exclude(video="")
         .select_related("track")
         .only("video", "track__start", "track__end")
