@@ -71,6 +71,23 @@ def test_reports_show_sound_beside_lips_and_by_position(client, say, learner, ma
         assert "not tested on deaf speakers" in page.text
 
 
+def test_sound_that_may_be_anothers_is_not_counted_as_the_learners(client, say, learner):
+    say(RIGHT)
+    say(RIGHT, outcome="no_match")
+    say(["no_match"] * 4, outcome="unsure", flaw="two_speakers")
+    page = get(client, "reports:learner", learner)
+    assert text(page, "[data-figure=sound]") == "Sound matched 100% 1 of 1, and 2 not sure"
+    assert text(page, "#sounds tfoot") == "All sounds 100% 100% 100% 100%"
+    rows = table(get(client, "reports:learner_sounds", learner))
+    assert {(row["Matched"], row["Not yet"]) for row in rows} == {("1", "0")}
+
+
+def test_a_sound_that_was_never_missed_is_not_the_hardest(say):
+    for _ in range(3):
+        say([*RIGHT[1:], "no_match"])
+    assert sounds.SoundFigures(Attempt.objects.all()).rows[0].name == "uh (cup)"
+
+
 def test_a_page_says_when_it_counts_only_the_latest_sounds(client, say, learner, monkeypatch):
     monkeypatch.setattr(sounds, "MOST_ATTEMPTS", 2)
     say(["no_match"] * 4)
@@ -135,6 +152,25 @@ def test_review_and_exports_say_which_sound_went_wrong(client, say, instructor, 
     exports.write(learner, file := io.BytesIO())
     tables = json.loads(zipfile.ZipFile(file).read("learner.json"))["tables"]
     assert [each["heard_as"] for each in tables["attemptsound"]] == ["B", None, None, None]
+
+
+@pytest.mark.parametrize(
+    ("first", "decision", "has_tiles", "has_hint"),
+    [
+        ("no_match", "right", False, False),
+        ("no_match", "sound_wrong", True, True),
+        ("match", "sound_wrong", False, False),
+        ("match", "right", True, False),
+    ],
+)
+def test_a_learner_is_not_shown_what_an_instructor_overruled(
+    client, say, instructor, learner, first, decision, has_tiles, has_hint
+):
+    attempt = say([first, *RIGHT[1:]])
+    attempt.rulings.create(instructor=instructor, decision=decision)
+    client.force_login(learner)
+    page = get(client, "practice:own_attempt", attempt).text
+    assert ("sounds tiles" in page, "sound-hint" in page) == (has_tiles, has_hint)
 
 
 def test_rulings_are_compared_with_lips_and_with_sound(client, say):

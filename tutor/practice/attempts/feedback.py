@@ -13,7 +13,16 @@ from tutor.analysis import phonetics
 from tutor.analysis.results import POOR_EXAMPLE
 from tutor.curriculum.models import Word
 from tutor.practice.attempts import sound_hints
-from tutor.practice.models import Attempt, AttemptSound, Hint, Outcome, Result, Sound, SoundFlaw
+from tutor.practice.models import (
+    Attempt,
+    AttemptSound,
+    Hint,
+    Outcome,
+    Result,
+    Ruling,
+    Sound,
+    SoundFlaw,
+)
 
 
 @dataclass(frozen=True)
@@ -97,22 +106,32 @@ def about_word(word: Word) -> dict[str, Any]:
     }
 
 
-def about_attempt(attempt: Attempt) -> dict[str, Any]:
-    hints = [
+def lip_hints(attempt: Attempt) -> list[ShownHint]:
+    return [
         ShownHint(hint, str(HINTS[hint.kind]), _place(hint))
         for hint in attempt.hints.all()
         if hint.kind in HINTS
     ]
+
+
+def about_attempt(attempt: Attempt) -> dict[str, Any]:
+    """No correction or praise is shown that an instructor has overruled."""
+    ruling = attempt.rulings.filter(undone_at=None).select_related("instructor").first()
+    is_right = ruling.decision == Ruling.Decision.RIGHT if ruling else None
+    is_overruled = is_right is not None and is_right != (attempt.sound == Sound.MATCH)
+    is_shown = not is_overruled and attempt.result != Result.SOMEONE_ELSE
     return (
         about_word(attempt.word)
-        | _about_sound(attempt)
+        | _about_sound(attempt, is_shown=is_shown)
         | {
             "attempt": attempt,
-            "hints": hints,
+            "hints": [] if is_right else lip_hints(attempt),
             "flaw": FLAWS.get(attempt.flaw),
-            "looked_like": attempt.looked_like if attempt.result == Result.NO_MATCH else "",
+            "looked_like": attempt.looked_like
+            if attempt.result == Result.NO_MATCH and not is_right
+            else "",
             "lips_alone_matched": attempt.outcome == Outcome.MATCH and attempt.sound != Sound.MATCH,
-            "ruling": attempt.rulings.filter(undone_at=None).select_related("instructor").first(),
+            "ruling": ruling,
             "shows_stars": Outcome.MATCH in (attempt.outcome, attempt.counts_as),
             "can_send": can_send(attempt),
         }
@@ -136,9 +155,9 @@ def mark_reply_seen(attempt: Attempt) -> None:
     attempt.rulings.filter(undone_at=None, seen_at=None).update(seen_at=timezone.now())
 
 
-def _about_sound(attempt: Attempt) -> dict[str, Any]:
-    """The tiles, and a hint for the worst sound. Sound that may be another's gets neither."""
-    sounds = [] if attempt.result == Result.SOMEONE_ELSE else list(attempt.sounds.all())
+def _about_sound(attempt: Attempt, *, is_shown: bool) -> dict[str, Any]:
+    """The tiles, and a hint for the worst sound."""
+    sounds = list(attempt.sounds.all()) if is_shown else []
     wrong = [sound for sound in sounds if sound.outcome == Sound.NO_MATCH]
     worst = min(wrong, key=lambda sound: sound.score, default=None)
     return {
@@ -146,6 +165,7 @@ def _about_sound(attempt: Attempt) -> dict[str, Any]:
             Tile(phonetics.spelling(sound.symbol), sound, sound is worst) for sound in sounds
         ],
         "worst": worst,
+        "sounded_different": is_shown and attempt.sound == Sound.NO_MATCH,
         "sound_hint": worst
         and sound_hints.for_sound(
             worst.symbol, worst.heard_as, is_sure=attempt.sound == Sound.NO_MATCH

@@ -69,7 +69,7 @@ def attempt(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
         "ruling": next((ruling for ruling in history if not ruling.undone_at), None),
         "last": history[0] if history else None,
         "undone": [ruling for ruling in history if ruling.undone_at],
-        "hints": feedback.about_attempt(attempt)["hints"],
+        "hints": feedback.lip_hints(attempt),
         "look_alikes": attempt.word.look_alikes.filter(retired_at=None),
         "form": form,
         "then": then,
