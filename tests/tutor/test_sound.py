@@ -127,6 +127,24 @@ def test_a_word_that_cannot_be_checked_counts_lips_with_voice_and_says_so(client
     assert "no example with sound" in shown(client, attempt)
 
 
+def test_the_lesson_page_marks_a_word_whose_sound_cannot_be_checked(
+    client, instructor, lesson, add
+):
+    def marked():
+        page = client.get(reverse("curriculum:lesson", args=[lesson.pk]))
+        return [state.word.text for state in page.context["states"] if state.lacks_sound], page.text
+
+    add("min blue", "silent example")
+    add("zzyx", "silent example")
+    add("blorp", "silent example")
+    add("blorp", "example")
+    client.force_login(instructor)
+    assert not marked()[0]
+    Class.objects.update(counts="sound")
+    words, page = marked()
+    assert words == ["zzyx"] and "a wrong sound can earn a star" in page
+
+
 def test_without_the_model_lips_with_voice_count_until_it_arrives(client, add, say, no_model):
     reference = add("bin blue", "example")
     attempt = say(reference)
@@ -169,6 +187,17 @@ def test_an_approved_take_is_the_standard_for_as_long_as_its_sound_is_kept(
     assert briefing(learner, reference).approved_sounds
     learner.consents.filter(purpose="microphone").update(withdrawn_at=timezone.now())
     assert not briefing(learner, reference).approved_sounds
+
+
+def test_anothers_voice_is_no_standard_though_the_take_is_ruled_right(
+    instructor, learner, add, say
+):
+    reference = add("min blue", "silent example")
+    attempt = say(reference, "someone else")
+    assert attempt.voice == "out_of_step" and attempt.has_sound
+    rulings.rule(attempt, "right", instructor=instructor)
+    told = briefing(learner, reference)
+    assert told.approved and not told.approved_sounds
 
 
 def test_a_collected_take_is_heard_too(client, instructor, learner, add, say, clips):

@@ -2,18 +2,24 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Prefetch
+from django.db.models import Prefetch, Q
+from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
+from tutor.analysis import phonetics
 from tutor.curriculum.models import Lesson, Reference, Take, Word
 
 Status = Reference.Status
+NO_CLEAR_SOUND = _(
+    "No recording has clear sound, so a wrong sound can earn a star. Record it with the voice."
+)
 
 
 @dataclass(frozen=True)
 class WordState:
     word: Word
     references: list[Reference]
+    lacks_sound: bool = False  # sound counts, and there is nothing to judge this word's by
 
     @property
     def pending(self) -> list[Reference]:
@@ -33,17 +39,29 @@ class WordState:
         """What to fix. Looking like another word is not among these."""
         failures = [reference.advice for reference in self.references if reference.problem]
         found = failures + [advice for take in self.takes for advice in take.advice]
+        found += [str(NO_CLEAR_SOUND)] if self.lacks_sound else []
         return list(dict.fromkeys(filter(None, [*found, self.word.sign_advice])))
 
 
-def states(lesson: Lesson) -> list[WordState]:
+def states(lesson: Lesson, *, judges_sound: bool = False) -> list[WordState]:
     references = Reference.objects.active().select_related("speaker").defer("track", "opening")
     kept = Prefetch("takes", Take.objects.filter(retired_at=None))
     words = lesson.words.filter(retired_at=None).prefetch_related(
         Prefetch("references", references.prefetch_related(kept)),
         Prefetch("look_alikes", Word.objects.active()),
     )
-    return [WordState(word, list(word.references.all())) for word in words]
+    unheard = _without_sound(lesson) if judges_sound else set()
+    return [WordState(word, list(word.references.all()), word in unheard) for word in words]
+
+
+def _without_sound(lesson: Lesson) -> set[Word]:
+    """Recorded words that neither the dictionary nor any of their takes gives the sound of."""
+    takes = Take.objects.in_use().filter(reference__word__lesson=lesson)
+    may_have_sound = takes.exclude(Q(reference__video="") | Q(speech__outline=b""))
+    silent = lesson.words.filter(pk__in=takes.values("reference__word")).exclude(
+        pk__in=may_have_sound.values("reference__word")
+    )
+    return {word for word in silent if not phonetics.sounds(word.text, lesson.language)}
 
 
 class StillChecking(Exception):

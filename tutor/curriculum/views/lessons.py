@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from tutor.accounts import keeping
 from tutor.accounts.access import SignedInRequest, instructors_only, lesson_writers_only
 from tutor.accounts.pages import form_page
 from tutor.curriculum import authoring, overview
@@ -59,7 +60,7 @@ def lessons(request: SignedInRequest) -> HttpResponse:
 @lesson_writers_only
 def lesson(request: SignedInRequest, lesson_id: UUID) -> HttpResponse:
     lesson = usable_lesson(request, lesson_id)
-    states = overview.states(lesson)
+    states = overview.states(lesson, judges_sound=keeping.allowed(request.user).judges_sound)
     assignments = Assignment.objects.taught_by(request.user).filter(lesson=lesson)
     is_editable = Lesson.objects.editable_by(request.user).contains(lesson)
     context = {
