@@ -202,6 +202,9 @@ def test_ending_the_long_keeping_of_an_old_video_asks_first(client, robins, lear
         address, form = reverse("privacy:pin", args=[pinned.pk]), {"unpin": ""}
     else:
         address, form = reverse("privacy:withdraw", args=[learner.pk, record.pk]), {}
-    assert "will be deleted" in client.post(address, form).text and kept(pinned) == [True]
+    asked = client.post(address, form, follow=True).text
+    assert "will be deleted" in asked and kept(pinned) == [True]
+    if how == "unpin":  # on the review page itself, whose script can show nothing else
+        assert 'id="pin"' in asked and "<details open><summary>Unpin" in asked
     client.post(address, form | YES)
     assert not is_stored(pinned)

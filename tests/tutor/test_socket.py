@@ -12,6 +12,7 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.urls import reverse
+from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -277,6 +278,24 @@ def test_a_collected_take_is_logged_like_one_from_the_socket(
     assert collect(uuid.uuid4(), b"no video") == 422
     assert Attempt.objects.latest("created_at").outcome == "unusable"
     assert not any(map(default_storage.exists, stored))
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "status", "why"),
+    [("withdrawn", 403, "consent was withdrawn"), ("retired", 404, "not ready to practise")],
+)
+def test_a_collected_take_that_is_refused_is_told_why_and_not_kept(
+    client, instructor, learner, mama, stored, meanwhile, status, why
+):
+    if meanwhile == "withdrawn":
+        learner.consents.update(withdrawn_at=timezone.now())
+    else:
+        authoring.retire_word(mama.word)
+    client.force_login(instructor)
+    form = {"key": uuid.uuid4(), "reference": mama.pk, "video": ContentFile(b"x", "take.mp4")}
+    reply = client.post(reverse("practice:collected", args=[learner.pk]), form)
+    assert reply.status_code == status and why in reply.json()["error"]
+    assert not Attempt.objects.exists() and not stored
 
 
 def test_a_glance_gets_advice_and_is_not_stored(client, learner):

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.core.paginator import Paginator
-from django.http import Http404, HttpResponse, JsonResponse
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
@@ -98,9 +98,8 @@ def collected(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
     try:
         submission = submissions.accept(learner, key=given["key"], reference_id=given["reference"])
     except Refusal as refusal:
-        if refusal.code == "no_consent":
-            return JsonResponse({"error": REFUSALS[refusal.code]}, status=403)
-        raise Http404 from None
+        status = 403 if refusal.code == "no_consent" else 404
+        return JsonResponse({"error": REFUSALS[refusal.code]}, status=status)
     with files.on_disk(given["video"]) as video:
         attempt = judging.logged_attempt(submission, FileTake(video))
     if attempt.problem:

@@ -22,7 +22,7 @@ from tutor.accounts.pages import form_page
 from tutor.media import downloads, files
 from tutor.practice.attempts import retention
 from tutor.practice.models import Attempt
-from tutor.privacy import consents, erasure, exports, set_aside
+from tutor.privacy import consents, decisions, erasure, exports, set_aside
 from tutor.privacy.forms import ConsentForm, EraseForm
 from tutor.privacy.views.asking import decide
 
@@ -164,10 +164,8 @@ def erase(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
 def pin(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
     attempts = Attempt.objects.counted().usable().taught_by(request.user)
     attempt = get_object_or_404(attempts, pk=attempt_id)
-    return decide(
-        request,
-        lambda: retention.set_pinned(attempt, "unpin" not in request.POST),
-        [attempt.learner],
-        question=_("Unpin this video?"),
-        back=reverse("practice:review", args=[attempt_id]),
-    )
+    review, pinned = reverse("practice:review", args=[attempt_id]), "unpin" not in request.POST
+    if not pinned and retention.is_kept_by_its_pin(attempt) and "confirmed" not in request.POST:
+        return redirect(f"{review}?unpin")  # that page asks, so that a typed reply stays on it
+    decisions.make(lambda: retention.set_pinned(attempt, pinned), [attempt.learner])
+    return redirect(review)
