@@ -5,13 +5,12 @@
 
 import hashlib
 import os
-import shutil
+from collections.abc import Iterator
 from dataclasses import dataclass
 from http.client import HTTPException
 from pathlib import Path
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue, SimpleQueue
 from threading import Thread
-from typing import BinaryIO
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
@@ -23,7 +22,9 @@ from lipmodel.errors import BadModel, ModelMissing
 
 HUB = "https://huggingface.co"
 PATIENCE_S = 30  # for any answer from the hub; a guess
-STALL_S = 300  # without a byte; a school's proxy may fetch and scan the whole file first
+FIRST_BYTE_S = 300  # a school's proxy may fetch and scan the whole file first
+STALL_S = 30  # without a byte, once some have come; a guess
+BLOCK_BYTES = 2**20
 
 
 @dataclass(frozen=True)
@@ -84,8 +85,8 @@ def fetch(file: File, source: Path | None = None, *, patience: float = PATIENCE_
         with FileLock(folder() / ".fetching.lock"):
             if _is_whole(file.path, file):  # another process had the lock
                 return False
-            with original.open("rb") if original else urlopen(file.url, timeout=STALL_S) as content:
-                _store(content, file)
+            stall = max(patience, STALL_S)
+            _store(_copied(original) if original else _downloaded(file.url, stall), file)
     except (OSError, HTTPException) as error:
         raise BadModel(f"{file.name} could not be fetched into {folder()}: {error}.") from error
     return True
@@ -130,14 +131,45 @@ def _require_hub(patience: float) -> None:
         raise BadModel(f"{HUB} cannot be reached ({problem}).")
 
 
-def _store(content: BinaryIO, file: File) -> None:
+def _copied(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as content:
+        while block := content.read(BLOCK_BYTES):
+            yield block
+
+
+def _downloaded(url: str, stall: float) -> Iterator[bytes]:
+    """A socket's timeout would not do: it is the same for the first byte as for the rest."""
+    arrived: Queue[bytes | Exception] = Queue(maxsize=16)
+
+    def download() -> None:
+        try:
+            with urlopen(url, timeout=max(FIRST_BYTE_S, stall)) as content:
+                while block := content.read1(BLOCK_BYTES):
+                    arrived.put(block)
+            arrived.put(b"")
+        except Exception as error:
+            arrived.put(error)
+
+    Thread(target=download, daemon=True).start()
+    block = arrived.get()
+    while block:
+        if isinstance(block, Exception):
+            raise block
+        yield block
+        try:
+            block = arrived.get(timeout=stall)
+        except Empty:
+            raise TimeoutError(f"the download stalled for {stall:g} s") from None
+
+
+def _store(blocks: Iterator[bytes], file: File) -> None:
     """The caller holds the lock. The name is fixed, to overwrite what a power cut left."""
     partial = folder() / ".fetching"
     try:
-        units = {"bytes": False, "unit": "B", "unit_scale": True}  # in MB, not MiB
-        bar = tqdm.wrapattr(content, "read", file.size, desc=file.name, disable=None, **units)
-        with partial.open("wb") as target, bar as counted:
-            shutil.copyfileobj(counted, target)
+        bar = tqdm(total=file.size, desc=file.name, disable=None, unit="B", unit_scale=True)
+        with partial.open("wb") as target, bar:
+            for block in blocks:
+                bar.update(target.write(block))
         if not _is_whole(partial, file):
             raise BadModel(f"{file.name} arrived cut off or damaged: its checksum is wrong.")
         partial.replace(file.path)

@@ -23,6 +23,7 @@ import sys
 from lipmodel.models import pretrained
 from tutor import cli
 pretrained.HUB = sys.argv.pop(1)
+pretrained.STALL_S = 1
 sha256 = "{hashlib.sha256(MODEL).hexdigest()}"
 pretrained.NEEDED = [pretrained.File("small.safetensors", "model", sha256, {len(MODEL)})]
 cli.main()
@@ -131,6 +132,12 @@ def test_an_interrupted_download_leaves_nothing(hub, start, tmp_path):
     assert "small.safetensors" not in kept(tmp_path)
     hub.may_finish.set()
     assert finish(start())[0] == 0 and kept(tmp_path) == WHOLE
+
+
+def test_a_download_that_stalls_part_way_is_given_up(hub, start, tmp_path):
+    hub.may_finish.clear()
+    code, printed = finish(start("--wait", "3"))
+    assert code == 1 and "stalled for 3 s" in printed and kept(tmp_path) == {}
 
 
 def test_a_network_that_never_answers_is_given_up(hub, start):
