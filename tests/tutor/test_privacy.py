@@ -160,11 +160,20 @@ def test_an_export_says_when_it_leaves_out_a_video(client, instructor, learner, 
         assert b"still being prepared: 1" in z.read("README.txt")
 
 
+@pytest.mark.parametrize("fault", ["stuck", "storage down", "stuck in what a restore replaced"])
 def test_a_stuck_file_is_not_called_erased(
-    client, transactional_db, instructor, learner, filmed, monkeypatch
+    client, transactional_db, instructor, learner, filmed, monkeypatch, tmp_path, fault
 ):
-    filmed(1)
-    monkeypatch.setattr(default_storage, "delete", Mock(side_effect=PermissionError))
+    name = filmed(1).video.name
+    if fault == "stuck in what a restore replaced":
+        (tmp_path / "media" / name).parent.mkdir(parents=True)
+        (tmp_path / "media" / name).touch()
+        monkeypatch.setattr(set_aside, "folders", lambda: [tmp_path])
+        monkeypatch.setattr(set_aside.shutil, "rmtree", Mock())
+    else:
+        monkeypatch.setattr(default_storage, "delete", Mock(side_effect=PermissionError))
+    if fault == "storage down":
+        monkeypatch.setattr(default_storage, "exists", Mock(side_effect=ConnectionError))
     client.force_login(instructor)
     page = client.post(reverse("privacy:erase", args=[learner.pk]), {"name": "Ana"}, follow=True)
     assert "A file is stuck" in page.text and "Everything" not in page.text

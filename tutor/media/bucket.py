@@ -58,6 +58,10 @@ class BucketStorage(S3Storage):
         with _as_os_error():
             self.connection.meta.client.head_bucket(Bucket=self.bucket_name)
 
+    def exists(self, name: str) -> bool:
+        with _as_os_error():
+            return bool(super().exists(name))
+
     def delete(self, name: str) -> None:
         with _as_os_error():
             super().delete(name)

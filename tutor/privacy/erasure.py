@@ -19,7 +19,10 @@ def erase(learner: User) -> bool:
     """False if a file could not be deleted yet. The hourly sweep then tries again."""
     names = erase_here(learner)
     set_aside.follow_decisions()
-    return not any(map(default_storage.exists, names))
+    try:
+        return not any(map(default_storage.exists, names)) and not set_aside.holds_any(names)
+    except OSError:  # the storage is down, so it deleted nothing either
+        return False
 
 
 def erase_here(learner: User) -> list[str]:

@@ -40,6 +40,11 @@ def follow_decisions() -> None:
             logger.warning("Deleted %s, which could not follow a privacy decision", folder)
 
 
+def holds_any(names: list[str]) -> bool:
+    """Whether any of these stored files still has a copy here."""
+    return any((folder / "media" / name).exists() for folder in folders() for name in names)
+
+
 def tidy(now: datetime) -> None:
     """Delete the folders whose time is up, and the expired videos in the others."""
     last = f"{now - timedelta(days=settings.VIDEO_RETENTION_DAYS):%Y-%m-%d}"
