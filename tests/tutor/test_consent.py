@@ -208,3 +208,18 @@ def test_ending_the_long_keeping_of_an_old_video_asks_first(client, robins, lear
         assert 'id="pin"' in asked and "<details open><summary>Unpin" in asked
     client.post(address, form | YES)
     assert not is_stored(pinned)
+
+
+@pytest.mark.parametrize("own_choice", ["", "lips"])
+def test_a_move_that_turns_the_microphone_on_asks_first(
+    client, robins, instructor, learner, own_choice
+):
+    User.objects.filter(pk=learner.pk).update(counts=own_choice)
+    wrens = enrolment.create_class(Class(name="Wrens", counts="sound"), instructor=instructor)
+    address, form = reverse("privacy:move", args=[robins.pk, learner.pk]), {"target": wrens.pk}
+    page = client.post(address, form)
+    assert not allowed(learner).microphone
+    if not own_choice:
+        assert "That class uses the microphone" in page.text
+        client.post(address, form | YES)
+    assert learner.classes.get() == wrens and allowed(learner).microphone == (not own_choice)

@@ -19,7 +19,11 @@ from tutor.media.fields import VideoField
 
 class LessonForm(forms.Form):
     title = LineField(label=_("Lesson title"), max_length=150)
-    language = forms.ChoiceField(label=_("Language of the words"), required=False)
+    language = forms.ChoiceField(
+        label=_("Language of the words"),
+        help_text=_("Sound is checked by a dictionary in English, and else by your recordings."),
+        required=False,
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -41,6 +41,16 @@ def foresee(change: Callable[[], object], learners: list[User]) -> Loss:
     return Loss(len(lost), sum(pins[pk] for pk in lost), len(silenced))
 
 
+def turns_microphone_on(change: Callable[[], object], learner: User) -> bool:
+    """`change` is tried, and rolled back."""
+    with transaction.atomic():
+        before = keeping.allowed(_afresh([learner]).get()).microphone
+        change()
+        after = keeping.allowed(_afresh([learner]).get()).microphone
+        transaction.set_rollback(True)
+    return after and not before
+
+
 def make(change: Callable[[], object], learners: list[User]) -> None:
     """From the moment that it is saved, nothing that it forbids is served."""
     before = _forbidden(learners)

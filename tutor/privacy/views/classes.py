@@ -16,6 +16,7 @@ from tutor.accounts.models import Class
 from tutor.accounts.pages import form_page
 from tutor.accounts.views.classes import taught_class
 from tutor.accounts.views.learners import member
+from tutor.privacy import decisions
 from tutor.privacy.views.asking import decide
 
 
@@ -64,11 +65,21 @@ def move(request: SignedInRequest, class_id: UUID, learner_id: UUID) -> HttpResp
         done = _(
             "%(name)s is now in %(class)s, and still keeps no video. See Consent to change it."
         )
+
+    def change() -> None:
+        enrolment.move(learner, source=source, target=target)
+
+    warning = ""
+    if decisions.turns_microphone_on(change, learner):
+        warning = _("That class uses the microphone, so %(name)s will too.") % names
     return decide(
         request,
-        lambda: enrolment.move(learner, source=source, target=target),
+        change,
         [learner],
-        question=_("Move %(name)s to %(class)s, which keeps no video?") % names,
+        question=_("Move %(name)s to %(class)s?") % names
+        if target.keeps_video
+        else _("Move %(name)s to %(class)s, which keeps no video?") % names,
+        warning=warning,
         back=back,
         done=done % names,
     )
