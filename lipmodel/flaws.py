@@ -134,7 +134,7 @@ class Flaws:
     def _is_a_freeze(self, held: int, thawed: int) -> bool:
         """A compressed video repeats its picture at rest too, but lips ease into a rest and out."""
         track = self.track
-        points = interpolate(track.points, track.tracked, np.array([0, held, thawed]))
+        points = interpolate(track.points, track.tracked, np.array([0, thawed - 1, thawed]))
         shapes = pose.frontal(points)
         rest, during, after = np.column_stack([dynamics.opening(shapes), dynamics.width(shapes)])
         opened, widened = during - rest

@@ -7,6 +7,7 @@ from lipmodel.judge.verdict import Outcome
 from lipmodel.recording import Utterance
 
 CANDIDATES = 2  # words that are judged in full, so that a large lesson costs no more; a guess
+CLEAR, RUNNER_UP = 0.9, 0.7  # the least and the most probability; set with scripts/bench hints
 
 
 def looked_like(
@@ -26,7 +27,7 @@ def looked_like(
     Returns
     -------
     str or None
-        Another of the lesson's words, or None if the judge would call none a match.
+        Another of the lesson's words, or None if none is a clear match, or two come close.
 
     Examples
     --------
@@ -40,5 +41,8 @@ def looked_like(
     others = [other for other, takes in lesson.items() if takes and other != word]
     nearest = sorted(others, key=resemblance, reverse=True)[:CANDIDATES]
     verdicts = {other: judge.verdict(attempt, other) for other in nearest}
-    matched = [other for other in nearest if verdicts[other].outcome is Outcome.MATCH]
-    return max(matched, key=lambda other: verdicts[other].probability, default=None)
+    nearest.sort(key=lambda other: -verdicts[other].probability)
+    if not nearest or any(verdicts[other].probability > RUNNER_UP for other in nearest[1:]):
+        return None
+    best = verdicts[nearest[0]]
+    return nearest[0] if best.outcome is Outcome.MATCH and best.probability >= CLEAR else None
