@@ -11,7 +11,7 @@ from functools import cache
 
 import cv2
 import numpy as np
-from scipy import special
+from scipy import ndimage, special
 
 from lipmodel.arrays import Array, runs, steps, windows
 
@@ -30,6 +30,10 @@ LEAST_STD, MOST_STD, MOST_MEAN = 0.0033, 0.004, 0.01
 BRIDGE_S = 0.48  # changes this close together are one stretch of speech
 SHORTEST_CHANGE_S = 0.12
 BEFORE_CHANGE_S, AFTER_CHANGE_S = 0.12, 0.16  # count as speech too
+
+# Tuned on GRID's training speakers: scripts/bench detection.
+FAINT = 0.1  # near plain change, the noise's deviation is at most this share of that change
+LEAST_FAINT_STD, FAINT_REACH_S = 0.001, 0.48
 
 _DAMPING = 0.01 * np.eye(2, dtype=np.float32)
 
@@ -123,11 +127,26 @@ def speaking_as_published(dark: Array) -> Array:
     return detect(dark, estimate_noise(dark))
 
 
+def _changing(turnovers: Array) -> Array:
+    """Flag the steps at which the mouth plainly changes, and fainter change that joins them.
+
+    How faint is set by the plain change, because some people hardly move their lips.
+    """
+    noise = _turnover_noise(turnovers)
+    plain = detect(turnovers, noise)
+    if not plain.any():
+        return plain
+    std = min(noise.std, FAINT * (float(turnovers[plain].mean()) - noise.mean))
+    faint = detect(turnovers, Noise(noise.mean, max(std, LEAST_FAINT_STD)))
+    near = ndimage.maximum_filter1d(plain, 2 * steps(FAINT_REACH_S) + 1)
+    return np.asarray(plain | (faint & near))
+
+
 def speaking(dark: Array, turnovers: Array) -> Array:
     """Flag each step of speech: the mouth changes, or is open just before or after it does."""
     opened = speaking_as_published(dark)
     flags = np.zeros(len(dark), bool)
-    changing = detect(turnovers, _turnover_noise(turnovers))
+    changing = _changing(turnovers)
     for start, stop in runs(changing, bridge=steps(BRIDGE_S)):
         if stop - start >= min(steps(SHORTEST_CHANGE_S), len(dark)):
             near = slice(

@@ -29,6 +29,9 @@ SURE_CHANGE = 0.03  # this much is lip movement, whatever the SVM says
 EDGE_S = 0.32  # an utterance this near to an end of the recording may run on to it
 STILL_SPEED = 0.003  # slower lips, in face sizes a step, are still
 AT_REST = 0.03  # lips this near to a resting pose, in face sizes, are at rest
+# Tuned on GRID's training speakers, each left out in turn: scripts/bench detection.
+GOING_ON = -0.3  # the SVM's margin down to which an utterance that has begun goes on
+SETTLING = 2  # steps of a closure, either side of its still part, that are rest too
 
 
 def _measures(motion: Motion) -> Array:
@@ -58,17 +61,29 @@ def features(motion: Motion) -> Array:
     return windows(np.tanh(np.column_stack(signals)), REACH)[..., ::2].reshape(len(motion), -1)
 
 
+def _going_on(margins: Array) -> Array:
+    """Flag the steps that the SVM calls moving, and those after them that it nearly does.
+
+    A word often ends on sounds that hardly show, so it takes less to go on than to begin.
+    """
+    flags = margins > 0
+    for start, stop in runs(margins > GOING_ON):
+        flags[start:stop] = np.logical_or.accumulate(flags[start:stop])
+    return np.asarray(flags)
+
+
 def utterances(motion: Motion, svm: Weights) -> list[tuple[int, int]]:
     """The [start, stop) steps of each utterance."""
     poses = _measures(motion)[:, :2]
     speeds = np.abs(_speed(poses)).max(axis=1)
-    moving = features(motion) @ svm["weights"] + svm["bias"] > 0
+    margins = features(motion) @ svm["weights"] + svm["bias"]
+    margins = ndimage.gaussian_filter1d(margins, 1.0, mode="nearest")
 
-    def words(flags: Array, least: float) -> list[tuple[int, int]]:
+    def words(moving: Array, flags: Array, least: float) -> list[tuple[int, int]]:
         found = []
         for first, last in runs(flags, bridge=steps(LONGEST_HOLD_S)):
             around = slice(max(first - 3, 0), last + 3)
-            pauses = _pauses(flags[around], poses[around], motion.turnover[around], poses[[0, -1]])
+            pauses = _pauses(moving[around], poses[around], motion.turnover[around], poses[[0, -1]])
             for start, stop in runs(~pauses):
                 said = np.flatnonzero(flags[around][start:stop]) + around.start + start
                 if len(said) >= steps(SHORTEST_WORD_S):
@@ -78,9 +93,8 @@ def utterances(motion: Motion, svm: Weights) -> list[tuple[int, int]]:
 
     # Somebody who plainly moved their lips is never told that they did not.
     plain = ndimage.binary_dilation(speeds > STILL_SPEED)
-    return _to_the_edges(
-        words(moving, LEAST_CHANGE) or words(plain, SURE_CHANGE), speeds > STILL_SPEED
-    )
+    found = words(margins > 0, _going_on(margins), LEAST_CHANGE) or words(plain, plain, SURE_CHANGE)
+    return _to_the_edges(found, speeds > STILL_SPEED)
 
 
 def _pauses(moving: Array, poses: Array, turnover: Array, rests: Array) -> Array:
@@ -92,6 +106,7 @@ def _pauses(moving: Array, poses: Array, turnover: Array, rests: Array) -> Array
     stroke = np.ptp(poses, axis=0).max() / (np.abs(_speed(poses)).max() + 1e-6)  # in steps
     closed = poses[:, 0] < RESTING_GAP
     quiet = turnover < max(QUIET * np.percentile(turnover, 90), 1.3 * np.percentile(turnover, 5))
+    still = quiet & (np.abs(_speed(poses[:, 1])) < STILL_SPEED)
     at_rest = closed | (np.abs(poses[:, None] - rests).max(axis=2).min(axis=1) < AT_REST)
     pauses = np.zeros(len(poses), bool)
     since = 0
@@ -101,7 +116,10 @@ def _pauses(moving: Array, poses: Array, turnover: Array, rests: Array) -> Array
         follows_a_breath = len(before) and before.max() < BREATH * after.max(initial=0)
         is_a_sound = follows_a_breath and stop - start < steps(GAP_S)
         if long and quiet[start:stop].sum() >= 2 and not is_a_sound:
-            pauses[start:stop], since = True, stop
+            # Lips that hardly part look closed while they speak, so only the still part is rest.
+            rest = np.flatnonzero((still if still[start:stop].any() else quiet)[start:stop])
+            pauses[start:stop][max(rest[0] - SETTLING, 0) : rest[-1] + 1 + SETTLING] = True
+            since = stop
     for start, stop in runs(~moving):
         long = stop - start > np.clip(GAP_STROKES * stroke, steps(GAP_S), steps(0.7))
         pauses[start:stop] |= long and at_rest[start:stop].sum() >= steps(GAP_S) / 2

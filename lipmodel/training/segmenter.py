@@ -14,6 +14,7 @@ from lipmodel.training import synthesis
 from lipmodel.training.corpus import CorpusClip, at_most
 
 COLLAR_S = 0.2  # lips move before and after the sound, so these edges are neither speech nor rest
+QUIET_SIZES = (0.4, 0.8)  # each sentence is also learned with movements this much smaller
 Example = tuple[Motion, float, float]  # with the times at which its speech starts and ends
 
 
@@ -27,6 +28,13 @@ def truth(count: int, start: float, end: float) -> tuple[Array, Array]:
 def sentences(recordings: dict[CorpusClip, Recording]) -> Iterator[Example]:
     for clip, recording in recordings.items():
         yield recording.motion, clip.words[0].start or 0.0, clip.words[-1].end or 0.0
+
+
+def quieter(motion: Motion, size: float) -> Motion:
+    """`motion` as one who moves their lips only `size` times as far from rest would make it."""
+    shapes, looks = (a[-1] + np.float32(size) * (a - a[-1]) for a in motion.arrays[:2])
+    still = synthesis.STILL_TURNOVER
+    return Motion(shapes, looks, still + size * (motion.turnover - still))
 
 
 def fit_on(examples: Iterable[Example], features: Callable[[Motion], Array]) -> Weights:
@@ -44,6 +52,7 @@ def fit(recordings: dict[CorpusClip, Recording], seed: int) -> Weights:
     rng = np.random.default_rng(seed)
     recordings = {clip: recordings[clip] for clip in at_most(recordings, 40)}
     examples = list(sentences(recordings))
+    examples += [(quieter(m, rng.uniform(*QUIET_SIZES)), start, end) for m, start, end in examples]
     for clip, recording in recordings.items():
         voice = synthesis.SpeakerFootage({clip: recording})
         for _ in range(2):

@@ -13,6 +13,7 @@ from lipmodel.recording import Recording, Utterance
 from lipmodel.training.corpus import CorpusClip
 
 Generator = np.random.Generator
+STILL_TURNOVER = 0.004  # of a resting mouth's dark pixels, about as in GRID
 
 
 class SpeakerFootage:
@@ -77,7 +78,7 @@ def blend(one: Motion, other: Motion, shares: Array) -> Motion:
         for a, b in zip(one.arrays[:2], other.arrays[:2], strict=True)
     )
     moved = np.abs(np.diff(dynamics.s1(shapes), prepend=dynamics.s1(one.shapes[-1:])))
-    return Motion(shapes, looks, 0.004 + 0.04 * moved)  # about what such a movement turns over
+    return Motion(shapes, looks, STILL_TURNOVER + 0.04 * moved)  # about what such a move turns over
 
 
 def glide(one: Motion, other: Motion, seconds: float) -> Motion:
