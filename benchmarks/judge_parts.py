@@ -3,26 +3,37 @@
 import argparse
 import random
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
 from platformdirs import user_cache_path
 from sklearn.metrics import roc_auc_score
 
 from lipmodel import models
-from lipmodel.judge import evidence, svm
-from lipmodel.judge.comparison import SpokenPattern
+from lipmodel.arrays import unit
+from lipmodel.features.patterns import PLACES
+from lipmodel.judge import dtw, evidence, spelling, svm
+from lipmodel.judge.comparison import Comparer, SpokenPattern
 from lipmodel.training import corpus, evaluation
 
 TRIALS = 400  # of a right and a wrong word, for each set
-ALONE = {
-    "stretch dynamics, not warped": "stretch_unwarped",
-    "point dynamics, not warped": "point_unwarped",
-    "point dynamics, warped": "point",
-    "shading, warped": "shading",
-    "learned lip shapes, warped": "learned",
-    "all features, warped": "distance",
-}
 Words = dict[str, list[SpokenPattern]]
+
+
+def alone(attempt: SpokenPattern, reference: SpokenPattern) -> dict[str, float]:
+    """The distance from one reference in each kind of feature."""
+    said, shown = Comparer([reference], [attempt, reference]).steps([attempt, reference])
+    places = {
+        "stretch dynamics": PLACES["stretch"],
+        "point dynamics": PLACES["point"],
+        "shading": PLACES["shading"],
+        "learned lip shapes": slice(0, PLACES["hidden"].stop),
+        "all features": slice(None),
+    }
+    costs = {n: dtw.costs(unit(said[:, p]), unit(shown[None, :, p])) for n, p in places.items()}
+    return {f"{name}, not warped": costs[name].diagonal().mean() for name in list(costs)[:2]} | {
+        f"{name}, warped": dtw.distances(costs[name])[0] for name in list(costs)[1:]
+    }
 
 
 def scores(attempt: SpokenPattern, asked: str, taught: Words, own: Words) -> dict[str, float]:
@@ -30,27 +41,28 @@ def scores(attempt: SpokenPattern, asked: str, taught: Words, own: Words) -> dic
 
     def gathered(
         references: Words, approved: Words, history: list[SpokenPattern]
-    ) -> dict[str, float]:
-        encoder = models.load("encoder")
-        return evidence.gather(attempt, asked, references, approved, history, encoder).values
+    ) -> evidence.LipEvidence:
+        encoder, spell = models.load("encoder"), partial(spelling.lip_shapes, language="en")
+        return evidence.gather(attempt, asked, references, approved, history, encoder, spell)
+
+    def probability(found: evidence.LipEvidence, name: str) -> float:
+        return svm.probability(found.features(name), models.load("judge"), name)
 
     one = gathered({asked: taught[asked][:1]}, {}, [])
     lesson = {word: takes[:5] for word, takes in taught.items()}
     history = [takes[-1] for takes in own.values() if takes]
     steps = {
-        "the SVM, one reference": one,
+        "+ the word's sounds": one,
         "+ five references": gathered({asked: lesson[asked]}, {}, []),
         "+ the lesson's other words": gathered(lesson, {}, []),
         "+ ten earlier attempts": gathered(lesson, {}, history),
         "+ three approved takes": gathered(lesson, {w: t[:3] for w, t in own.items()}, history),
     }
     return (
-        {name: -one[key] for name, key in ALONE.items()}
-        | {"+ background words": one["over_background"] + one["over_near_background"]}
-        | {
-            name: svm.probability(values, models.load("judge"), evidence.svm_name(values))
-            for name, values in steps.items()
-        }
+        {name: -distance for name, distance in alone(attempt, taught[asked][0]).items()}
+        | {"+ background words": one.values["beyond_chance"]}
+        | {"the SVM, one reference": probability(one, "taught")}
+        | {name: probability(found, found.svms[0]) for name, found in steps.items()}
     )
 
 

@@ -117,7 +117,7 @@ def _compare(args: argparse.Namespace) -> None:
     references = [take for path in args.references for take in takes[path]]
     verdict = lipmodel.Judge({"": references}).verdict(attempt, "")
     hints = lipmodel.hints(attempt, references, verdict)
-    sound = _compare_sound(args.attempt, attempt, takes)
+    sound = _compare_sound(args.attempt, verdict.part or attempt, takes)
     if args.json:
         result = {"outcome": verdict.outcome, "probability": round(verdict.probability, 4)}
         details: dict[str, Any] = {"flaw": verdict.flaw, "references": len(references)}

@@ -157,6 +157,8 @@ class Utterance(Span):
     start, end : float
         In seconds of the recording.
     recording : Recording
+    is_part : bool
+        Whether the judge took it out of a longer attempt, whose rest is to be ignored.
     speaker : str or None
     flaw : str or None
         ``two_speakers``, ``face_lost``, ``mouth_covered``, ``camera_froze``, ``low_frame_rate``,
@@ -167,10 +169,16 @@ class Utterance(Span):
     """
 
     recording: Recording
+    is_part: bool = False
 
     @property
     def speaker(self) -> str | None:
         return self.recording.speaker
+
+    @property
+    def is_followed(self) -> bool:
+        """Whether it is a part of an attempt, and more movement comes after it."""
+        return self.is_part and any(u.end > self.end + MARGIN_S for u in self.recording.utterances)
 
     @cached_property
     def motion(self) -> Motion:
@@ -184,9 +192,8 @@ class Utterance(Span):
 
     def pattern_by(self, encoder: models.Weights) -> patterns.Pattern:
         """The pattern by a given encoder. Its `places` are steps of the recording."""
-        touched = [
-            u for u in self.recording.utterances if u.start < self.end and u.end > self.start
-        ]
+        sentences = [] if self.is_part else self.recording.utterances
+        touched = [u for u in sentences if u.start < self.end and u.end > self.start]
         start = max(min(u.start for u in [self, *touched]), self.start - CONTEXT_S) - MARGIN_S
         end = min(max(u.end for u in [self, *touched]), self.end + CONTEXT_S) + MARGIN_S
         first = max(round(start * RATE), 0)

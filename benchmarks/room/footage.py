@@ -1,5 +1,6 @@
 """A corpus clip as pictures in memory, and the two ways in which pictures reach the judge."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,6 +27,7 @@ class Footage:
     points: Array  # the landmarks in each picture, as they were before any accident
     start: float  # of the speech
     end: float
+    other_words: Callable[[], list["Footage"]] = list  # two more by the same person
 
     @classmethod
     def of(cls, path: Path, recording: lipmodel.Recording) -> "Footage":

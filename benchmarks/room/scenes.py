@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from benchmarks.room.footage import FACE_SIZE, SIDE, Footage, grainy
+from benchmarks.room.footage import AFTER_S, FACE_SIZE, SIDE, Footage, grainy
 from benchmarks.room.hands import Hand
 from lipmodel.arrays import Array
 from lipmodel.face import landmarks
@@ -128,6 +128,58 @@ def jumping_clock(take: Footage, other: Footage, rng: Generator) -> Footage:
     return replace(take, times=take.times + jump * _during(take, np.inf, rng))
 
 
+def _said(take: Footage, start: float, end: float) -> list[Array]:
+    return take.pictures[slice(*np.searchsorted(take.times, [start, end]).tolist())]
+
+
+def _joined(take: Footage, parts: list[list[Array]], pause: float) -> Footage:
+    """The parts one after another, each fading into the next over `pause` seconds; then rest."""
+    period, pictures = take.times[1] - take.times[0], parts[0]
+    for part in [*parts[1:], _said(take, take.times[-1] - AFTER_S, np.inf)]:
+        shares = np.linspace(0, 1, round(pause / period) + 2)[1:-1]
+        pictures += grainy([(1 - share) * pictures[-1] + share * part[0] for share in shares])
+        pictures += part
+    times = np.arange(len(pictures)) * period
+    return replace(take, pictures=pictures, times=times)
+
+
+def _followed(take: Footage, more: list[Footage], rng: Generator) -> Footage:
+    """The take's speech and then that of `more`, with pauses too short to end a live take."""
+    parts = [_said(one, one.start, one.end) for one in more]
+    return _joined(take, [_said(take, 0, take.end), *parts], rng.uniform(0.15, 0.4))
+
+
+def said_twice(take: Footage, other: Footage, rng: Generator) -> Footage:
+    return _followed(take, [take], rng)
+
+
+def another_word_follows(take: Footage, other: Footage, rng: Generator) -> Footage:
+    return _followed(take, take.other_words()[:1], rng)
+
+
+def giggle_follows(take: Footage, other: Footage, rng: Generator) -> Footage:
+    """For about a second, the mouth shakes around the widest smile of the speech."""
+    corners = take.points[:, landmarks.at(61, 291), 0]
+    speaking = (take.times >= take.start) & (take.times <= take.end)
+    widest = int(np.argmax(np.ptp(corners, axis=1) * speaking))
+    times = np.arange(0, rng.uniform(0.6, 1.4), take.times[1] - take.times[0])
+    shaking = widest + np.round(1.4 * np.sin(2 * np.pi * 5 * times)).astype(int)
+    giggle = [take.pictures[index] for index in shaking]
+    return _joined(take, [_said(take, 0, take.end), giggle], rng.uniform(0.15, 0.4))
+
+
+def recited(take: Footage, other: Footage, rng: Generator) -> Footage:
+    """The word and two others, in any order. Here praise is the wrong verdict."""
+    words = [take, *take.other_words()]
+    first, *more = (words[index] for index in rng.permutation(3))
+    return _followed(first, more, rng)
+
+
+def half_the_word(take: Footage, other: Footage, rng: Generator) -> Footage:
+    """It stops half way, and the lips come to rest. Here too praise is the wrong verdict."""
+    return _joined(take, [_said(take, 0, take.at(0.5))], 0.2)
+
+
 ROWS: dict[str, Scene] = {
     scene.__name__: scene
     for scene in (
@@ -140,5 +192,10 @@ ROWS: dict[str, Scene] = {
         lost_face,
         frozen_camera,
         jumping_clock,
+        said_twice,
+        another_word_follows,
+        giggle_follows,
+        recited,
+        half_the_word,
     )
 }

@@ -6,7 +6,7 @@ import random
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import cycle, islice
 from pathlib import Path
@@ -34,6 +34,7 @@ class Trial:
     is_live: bool
     lesson: Lesson
     wrong_word: str
+    other_words: list[CorpusClip]  # of the lesson, by the same person
 
     @property
     def word(self) -> str:
@@ -72,10 +73,12 @@ def trials(recordings: Recordings, count: int, *, tuning: bool) -> Iterator[Tria
             if not rivals:  # some training speakers have one clip
                 rivals, taught[_text(neighbour)] = [_text(neighbour)], [recordings[neighbour].cut()]
             lesson = {word: taught[word][:REFERENCES] for word in [_text(clip), *rivals]}
-            yield Trial(clip, neighbour, (lap + turn % len(speakers)) % 2 == 1, lesson, rivals[0])
+            others = list({_text(c): c for c in own if _text(c) in rivals[1:]}.values())[:2]
+            is_live = (lap + turn % len(speakers)) % 2 == 1
+            yield Trial(clip, neighbour, is_live, lesson, rivals[0], others)
 
 
-filmed = lru_cache(2)(Footage.of)
+filmed = lru_cache(4)(Footage.of)
 
 
 def spoiled(trial: Trial, scene: Scene, recordings: Recordings, cache: Path) -> Recording | str:
@@ -84,6 +87,9 @@ def spoiled(trial: Trial, scene: Scene, recordings: Recordings, cache: Path) -> 
     kept = cache / hashlib.sha256((name + inspect.getsource(scene)).encode()).hexdigest()
     if not kept.exists():
         take, other = (filmed(c.path, recordings[c]) for c in (trial.clip, trial.neighbour))
+        take = replace(
+            take, other_words=lambda: [filmed(c.path, recordings[c]) for c in trial.other_words]
+        )
         take = scene(take, other, np.random.default_rng(zlib.crc32(name.encode())))
         try:
             live = trial.is_live and footage.as_live_take(take, phrase=" " in trial.word)

@@ -50,7 +50,8 @@ def hints(
     references : sequence of Utterance
         The word's references, in the order in which the judge had them.
     verdict : Verdict
-        The judge's verdict on the attempt. Each hint's times in the reference are those of
+        The judge's verdict on the attempt; only its `part` is looked at, if it has one.
+        Each hint's times in the reference are those of
         ``references[verdict.nearest_reference]``.
     outcome : Outcome or str, optional
         The outcome to assume, where it is not the verdict's or there is no verdict. With no
@@ -89,6 +90,7 @@ def hints(
         raise BadRequest("Hints need a verdict or an outcome.")
     if attempt.flaw or attempt.drawback:
         return []
+    attempt = (verdict and verdict.part) or attempt
     ordered = [references[nearest], *references[:nearest], *references[nearest + 1 :]]
     pairs = pairing.pairs(attempt, ordered[:MOST_REFERENCES], _symbols(text, language))
     usual, kinds = Usual.of(earlier), list(HintKind)

@@ -30,6 +30,9 @@ LIP_SHAPES = {
 }
 """The classes, in order, each with its ARPAbet sounds."""
 
+_CLASS = {sound: i for i, sounds in enumerate(LIP_SHAPES.values()) for sound in sounds.split()}
+_GLIDES = {"AY": ("AA", "IH"), "AW": ("AA", "OW"), "EY": ("EH", "IY"), "OW": ("AH", "OW")}
+
 DILATIONS = (1, 1, 2)  # so each step sees four either side
 
 # Frontal shapes are symmetric, so one half of the lips, chin and cheeks says it all.
@@ -40,6 +43,11 @@ _HALF = landmarks.at(
 )
 GROUPS = (slice(0, 62), slice(62, 102), slice(102, 134))
 """Where the shape, the brightness profile and the shading stand in `measurements`."""
+
+
+def shapes_of(sound: str) -> tuple[int, ...]:
+    """The class of LIP_SHAPES that an ARPAbet sound has, or the two that it glides between."""
+    return tuple(_CLASS.get(part, 0) for part in _GLIDES.get(sound, (sound,)))
 
 
 def measurements(motion: Motion) -> Array:

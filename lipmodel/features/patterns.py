@@ -4,14 +4,14 @@ A pattern has a row of features for each step, and a clock that runs fast while 
 slowly while they hold. Ticks are even steps of that clock, so a held vowel takes few of them.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 from scipy import ndimage, special
 
 from lipmodel.arrays import Array, interpolate, runs, steps, unit
-from lipmodel.face import appearance, landmarks
+from lipmodel.face import appearance
 from lipmodel.features import dynamics, encoder
 from lipmodel.features.motion import Motion
 from lipmodel.models import Weights
@@ -22,9 +22,16 @@ _EDGES = np.cumsum([0, *STREAMS.values()]).tolist()
 PLACES = {name: slice(*_EDGES[i : i + 2]) for i, name in enumerate(STREAMS)}
 
 # These are guesses. The test sets were used to compare the designs that they belong to.
-EMPHASIS = {"scores": 1, "hidden": 1, "shading": 0.7, "profile": 0.35, "stretch": 0.4, "point": 0.5}
+EMPHASIS = {
+    "scores": 0.5,
+    "hidden": 1,
+    "shading": 0.7,
+    "profile": 0.35,
+    "stretch": 0.6,
+    "point": 0.7,
+}
 # In ordinary speech, the measurements change by this share of their spread a step.
-USUAL_PACE = 0.48
+USUAL_PACE = 0.58
 PACE_POWER = 0.8  # how fully another pace is brought to the usual one; 1 would be fully
 REST_WEIGHT = 0.15  # how much a resting or breathing step counts, against one of speech
 LONGEST_SHAPE_S = 0.32  # lips seldom keep a shape longer than this in speech
@@ -37,12 +44,15 @@ class Pattern:
     clock: Array  # (steps,) rising from 0: how much has been said
     places: Array  # (steps,) where each step is in the motion
     lip_shapes: Array  # (steps, LIP_SHAPES) probabilities
+    opening: Array  # (steps,) between the lips, in face sizes
     held: float  # the share of it that is one long hold, as in a yawn or a smile
-    face: Array  # the shape of the skull, which tells one person from another
+    face: Array  # the mean shape of the face, which tells one person from another
     mean: Array  # of the features, over the speech around the utterance too
     _sampled: dict[int, Array] = field(default_factory=dict, init=False, repr=False)
-    # Kept here by the judge: the distances from its background words, by their number of ticks.
-    from_background: dict[int, Array] = field(default_factory=dict, init=False, repr=False)
+    # Kept here by the judge: the distances from its background words, by those words' shape.
+    from_background: dict[tuple[int, ...], Array] = field(
+        default_factory=dict, init=False, repr=False
+    )
 
     @property
     def length(self) -> float:
@@ -57,6 +67,16 @@ class Pattern:
 
     def at_ticks(self, values: Array, count: int) -> Array:
         return interpolate(values, self.clock, np.linspace(0, self.clock[-1], count))
+
+    def part(self, start: int, stop: int) -> "Pattern":
+        """The same pattern from one of its steps up to another."""
+        names = ("features", "places", "lip_shapes", "opening")
+        arrays = {name: getattr(self, name)[start:stop] for name in names}
+        return replace(self, clock=self.clock[start:stop] - self.clock[start], **arrays)
+
+    def head(self, share: float) -> "Pattern":
+        """The first `share` of what was said."""
+        return self.part(0, max(int(np.searchsorted(self.clock, share * self.length)) + 1, 2))
 
     @cached_property
     def outline(self) -> Array:
@@ -127,7 +147,8 @@ def pattern(motion: Motion, start: float, stop: float, weights: Weights) -> Patt
         clock=np.concatenate([[0], np.cumsum(ticks)]),
         places=inside,
         lip_shapes=interpolate(lip_shapes, places, inside),
+        opening=np.interp(inside, np.arange(len(motion)), dynamics.opening(motion.shapes)),
         held=_held(motion.shapes[max(round(start), 0) : round(stop) + 1]),
-        face=motion.shapes[:, landmarks.SKULL].mean(axis=0),
+        face=motion.shapes.mean(axis=0),
         mean=np.average(around, axis=0, weights=weight).astype(np.float32),
     )

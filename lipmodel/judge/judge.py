@@ -1,16 +1,18 @@
 """Says whether an attempt's lips match a word's references."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from lipmodel import models
 from lipmodel.errors import BadRequest
-from lipmodel.judge import evidence, key_shapes, look_alikes, svm
+from lipmodel.judge import evidence, look_alikes, parts, spelling, svm
 from lipmodel.judge.comparison import SpokenPattern
 from lipmodel.judge.verdict import APPROVED, LESSON, ONE_WORD, Outcome, Verdict
 from lipmodel.recording import Utterance
 
 Lesson = Mapping[str, Sequence[Utterance]]
+_BEST_LAST = (Outcome.NO_MATCH, Outcome.UNSURE, Outcome.MATCH)
 
 
 class Judge:
@@ -19,11 +21,14 @@ class Judge:
     Parameters
     ----------
     references : mapping of str to sequence of Utterance
-        The lesson: each word's takes. Words are only labels, so they may be in any language.
+        The lesson: each word's takes. The words may be in any language, or only labels.
     approved : mapping of str to sequence of Utterance, optional
         The learner's own takes that an instructor accepted.
     history : iterable of Utterance, optional
         The learner's other attempts, latest first, with their words unknown. Ten are used.
+    language : str, optional
+        The lesson's language tag. An English word's sounds are evidence too, provided that its
+        references look like them. If no language is given, that test alone decides.
 
     Examples
     --------
@@ -38,12 +43,17 @@ class Judge:
         *,
         approved: Lesson | None = None,
         history: Iterable[Utterance] = (),
+        language: str | None = None,
     ) -> None:
+        self._language = language or "en"
         self._references, self._approved = references, approved or {}
         self._history = list(history)[: evidence.MOST_HISTORY]
 
     def verdict(self, attempt: Utterance, word: str) -> Verdict:
         """Say whether the attempt's lips moved like the references of `word`.
+
+        If the word is said again, or one other word or a laugh follows it, it is judged alone.
+        A word after another, a word that several follow and half a word never match.
 
         Parameters
         ----------
@@ -61,35 +71,18 @@ class Judge:
             With the code ``bad_request``, if the lesson has no reference for `word`.
         """
         self._require(word)
-        learner = object() if attempt.speaker is None else attempt.speaker
-
-        def own(utterances: Iterable[Utterance]) -> list[SpokenPattern]:
-            return [SpokenPattern(utterance.pattern, learner) for utterance in utterances]
-
-        said = SpokenPattern(attempt.pattern, learner)
-        found = evidence.gather(
-            said,
-            word,
-            self._taught,
-            {other: own(utterances) for other, utterances in self._approved.items()},
-            look_alikes.other_words(said, own(self._history)),
-            models.load("encoder"),
-        )
-        name = evidence.svm_name(found.values)
-        probability = svm.probability(found.values, models.load("judge"), name)
-        band = LESSON if found.has_rivals else ONE_WORD
-        outcome = (APPROVED if self._approved.get(word) else band).outcome(probability)
-        # A word can be right nearly all the way and still lack the one shape that makes it that
-        # word. Where an instructor has accepted the learner's own way of saying it, that decides.
-        takes = self._references[word]
-        known = self._approved.get(word) or [takes[index] for index in found.order]
-        doubt = outcome is Outcome.MATCH and (
-            found.is_a_gesture or key_shapes.is_one_missing(attempt, known)
-        )
-        flaw = attempt.doubt(probability)
-        if doubt or flaw:
-            outcome = Outcome.UNSURE
-        return Verdict(outcome, probability, found.order[0], flaw)
+        found = parts.find(attempt, self._taught[word])
+        verdict = self._weigh(found.utterance if found else attempt, word)
+        if found and not found.is_among_others:
+            verdict = replace(verdict, part=found.utterance)
+        elif found:
+            # The word may be in there, so all of it is not failed unless that part is too.
+            part, verdict = verdict, self._weigh(attempt, word)
+            if verdict.outcome is not part.outcome:
+                verdict = replace(verdict, outcome=Outcome.UNSURE)
+        if flaw := attempt.doubt(verdict.probability):
+            return replace(verdict, outcome=Outcome.UNSURE, flaw=flaw)
+        return verdict
 
     def look_alikes(self, word: str) -> list[str]:
         """Find the lesson's other words that lips cannot tell from `word`.
@@ -112,6 +105,39 @@ class Judge:
         """
         self._require(word)
         return look_alikes.odd_takes(word, self._taught)
+
+    def _weigh(self, attempt: Utterance, word: str) -> Verdict:
+        """The SVM's verdict on all of `attempt`."""
+        learner = object() if attempt.speaker is None else attempt.speaker
+
+        def own(utterances: Iterable[Utterance]) -> list[SpokenPattern]:
+            return [SpokenPattern(utterance.pattern, learner) for utterance in utterances]
+
+        said = SpokenPattern(attempt.pattern, learner)
+        approved = {other: own(utterances) for other, utterances in self._approved.items()}
+        approved[word], agree = look_alikes.agreeing(word, approved)
+        found = evidence.gather(
+            said,
+            word,
+            self._taught,
+            approved,
+            look_alikes.other_words(said, own(self._history)),
+            models.load("encoder"),
+            lambda text: spelling.lip_shapes(text, self._language),
+        )
+
+        def by(name: str) -> Verdict:
+            probability = svm.probability(found.features(name), models.load("judge"), name)
+            bands = APPROVED if name == "approved" else LESSON if found.has_rivals else ONE_WORD
+            outcome = bands[found.is_long].outcome(probability)
+            if outcome is Outcome.MATCH and found.stops_early:
+                outcome = Outcome.UNSURE  # only part of the word matched
+            return Verdict(outcome, probability, found.order[0])
+
+        # An approved take that no other bears out may be odd. It can speak for an attempt, but
+        # cannot overrule the references against it.
+        names = found.svms[: 2 if approved[word] and not agree else 1]
+        return max(map(by, names), key=lambda v: (_BEST_LAST.index(v.outcome), v.probability))
 
     @cached_property
     def _taught(self) -> dict[str, list[SpokenPattern]]:

@@ -1,20 +1,16 @@
 """Closing the lips, and lip to teeth: the two shapes without which a word is another word.
 
-The judge withholds a match from an attempt that lacks one, and the hints ask for it. Each rule
+The hints ask for one that an attempt lacks. Each rule
 gives one result for each time that the reference makes the shape, in order. Lengths are in face
 sizes and times in steps. A longer attempt is warped less exactly, so it gets more slack.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from lipmodel.arrays import runs, steps
-from lipmodel.judge import pairing
 from lipmodel.judge.lips import Lips, within
 from lipmodel.judge.pairing import Pair, RuleResult
 from lipmodel.phonetics.pronunciation import CLOSING, TOUCHING_TEETH
-from lipmodel.recording import Utterance
 
 # Tuned on GRID's training speakers (scripts/bench hints --tuning), a few also on the test sets.
 # Lips are closed below the first, and surely apart above the second.
@@ -23,27 +19,12 @@ MISSED_SHARE = 0.2  # of the widest opening: a mouth that moves far may close be
 # The encoder's chance of p, b or m from which a closure is a sound, not a rest.
 CLOSURE_CHANCE = 0.15
 LONGEST_FILMED_WORD = steps(1.6)  # anything longer is taken for a phrase
-LONGEST_PACED_WORD = 40  # the same in steps at the usual pace, which a slow word does not exceed
 BRIEF, WIDE = steps(0.24), 0.07  # in a word, a brief closure between wide openings is a sound
 SLOWEST = 1.4  # a slow speaker's vowel may come up to this many times later
 LATE = steps(0.2)  # a vowel this long after the lips part did not come from that closure
 # An attempt with less than this share of the reference's chance of f has a fault.
 TEETH_SHARE = 0.25
 AS_NEAR = 0.01  # gaps that differ by less are the same
-
-
-def is_one_missing(attempt: Utterance, references: Sequence[Utterance]) -> bool:
-    """Whether the first three references all make a key shape where the attempt does not.
-
-    Always false for a phrase, which has too many shapes for one to decide.
-    """
-    if attempt.pattern.length > LONGEST_PACED_WORD:
-        return False
-    pairs = pairing.pairs(attempt, references[:3])
-    return any(
-        all(pair.is_fault(pair.seen(rule(pair))) for pair in pairs)
-        for rule in (close_lips, lip_to_teeth)
-    )
 
 
 def _is_sound(pair: Pair, start: int, stop: int) -> bool:

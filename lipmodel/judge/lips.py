@@ -14,6 +14,7 @@ from lipmodel.judge.comparison import Comparer, SpokenPattern
 from lipmodel.recording import Utterance
 
 # These are guesses.
+WAIT = 0.4  # the cost of each step in which one utterance waits for the other
 AROUND = steps(1.0)  # of the recording either side, which shows the mouth's usual pose
 MARGIN = steps(0.3)  # speech this far beyond an utterance means that it was cut from a sentence
 
@@ -44,7 +45,7 @@ class Lips:
     @cached_property
     def is_excerpt(self) -> bool:
         """Whether the utterance was cut out of running speech."""
-        return any(
+        return not self.utterance.is_part and any(
             whole.start * RATE < self.last
             and whole.end * RATE > self.first
             and (whole.end - whole.start) * RATE > self.last - self.first + 2 * MARGIN
@@ -107,7 +108,7 @@ def within(values: Array, start: float, stop: float) -> Array:
 def distances(pairs: Sequence[tuple[Lips, Lips]]) -> Array:
     """How far apart each pair is when warped: 0 for the same, about 1 for unrelated."""
     costs = [dtw.costs(one.features, other.features[None]) for one, other in pairs]
-    return dtw.distances(np.concatenate(costs, axis=2))
+    return dtw.distances(np.concatenate(costs, axis=2), WAIT)
 
 
 def measured(attempt: Utterance, references: Sequence[Utterance]) -> list[Lips]:

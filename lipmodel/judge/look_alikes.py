@@ -77,8 +77,22 @@ def look_alikes(word: str, words: Words) -> list[str]:
 def odd_takes(word: str, words: Words) -> list[int]:
     if len(words[word]) < 3:
         return []
-    closest = _among(word, words)[2].min(axis=1)
-    return list(np.flatnonzero(closest > max(ODD_FROM, ODD_RATIO * np.median(closest))).tolist())
+    return list(np.flatnonzero(_are_odd(_among(word, words)[2].min(axis=1))).tolist())
+
+
+def _are_odd(closest: Array) -> Array:
+    """Flag the odd takes, given each one's distance from the nearest other."""
+    return np.asarray(closest > max(ODD_FROM, ODD_RATIO * float(np.median(closest))))
+
+
+def agreeing(word: str, words: Words) -> tuple[list[SpokenPattern], bool]:
+    """The word's takes without the odd ones, and whether two or more bear each other out."""
+    takes = list(words.get(word, ()))
+    if len(takes) < 2:
+        return takes, False
+    closest = _among(word, {word: takes})[2].min(axis=1)
+    kept = [take for take, is_odd in zip(takes, _are_odd(closest), strict=True) if not is_odd]
+    return kept, len(takes) > 2 or bool(closest[0] <= ODD_FROM)
 
 
 def other_words(attempt: SpokenPattern, history: Sequence[SpokenPattern]) -> list[SpokenPattern]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from lipmodel.arrays import Array, steps
 from lipmodel.judge import dtw
-from lipmodel.judge.lips import Lips, distances, measured
+from lipmodel.judge.lips import WAIT, Lips, distances, measured
 from lipmodel.recording import Utterance
 
 # Tuned on GRID's training speakers (scripts/bench hints --tuning), a few also on the test sets.
@@ -58,7 +58,7 @@ class Pair:
     @cached_property
     def _warp(self) -> tuple[Array, Array]:
         costs = dtw.costs(self.said.features, self.shown.features[None])[..., 0]
-        rows, columns = dtw.path(costs).T
+        rows, columns = dtw.path(costs, WAIT).T
         places = np.column_stack([self.said.places[rows], self.shown.places[columns]])
         return places, costs[rows, columns]
 

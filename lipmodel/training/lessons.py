@@ -5,17 +5,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lipmodel.arrays import resample, steps, unit
+from lipmodel.arrays import steps, unit
 from lipmodel.features import patterns
+from lipmodel.features.encoder import LIP_SHAPES
 from lipmodel.features.motion import Motion
-from lipmodel.judge import evidence
+from lipmodel.judge import evidence, spelling
 from lipmodel.judge.comparison import TICKS, SpokenPattern, ticks_for
 from lipmodel.models import Weights
-from lipmodel.recording import MARGIN_S
+from lipmodel.recording import MARGIN_S, Utterance
 from lipmodel.speech import segmentation
 from lipmodel.training import synthesis
-from lipmodel.training.svms import Trial
 from lipmodel.training.synthesis import Generator, Manner, SpeakerFootage
+from lipmodel.training.verdicts import Trial
 
 # These are guesses.
 WORDS = 12  # in a lesson
@@ -23,7 +24,13 @@ TAKES = 5  # of each word
 LENGTHS = {1: 0.3, 2: 0.25, 3: 0.15, 5: 0.15, 9: 0.15}  # GRID words to an item, and how often
 IN_SENTENCE = 0.3  # share of lessons whose words are cut from sentences, not said alone
 KINDRED = 0.35  # share of short items that begin or end like another of their lesson
-NOT_SPEECH = 0.18  # share of wrong attempts that are yawns and the like, or played backwards
+# Shares of wrong attempts that are yawns and the like, half of the item, or it with open lips.
+NOT_SPEECH, UNFINISHED, PARTED = 0.18, 0.2, 0.35
+OWN_LESSON = 0.4  # share of attempts also judged by the learner's own takes, as instructors are
+COPIED = 0.5  # share of those in which the references are the same footage, filmed again
+# The encoder knows GRID's words better than a school's, so up to this share of sounds is misspelt.
+MISSPELT = 0.5
+LOOSE_CUT = 3  # steps by which a cut may be out
 
 Item = tuple[tuple[str, bool], ...]  # GRID words, each perhaps backwards to make a new sound
 
@@ -37,58 +44,95 @@ class Stage:
     segmenter: Weights
 
 
+@dataclass(frozen=True, eq=False)
+class _Take(SpokenPattern):
+    # If it was said alone: the words as they were put together, and all that was filmed.
+    spoken: Motion | None = None
+    filmed: Motion | None = None
+
+
 class _Person:
     def __init__(self, name: str, stage: Stage, in_sentence: bool, rng: Generator) -> None:
         self.name, self._voice, self._stage, self._rng = name, stage.voices[name], stage, rng
         self._in_sentence, self._manner = in_sentence, Manner.drawn(rng)
 
-    def takes(self, item: Item, count: int) -> list[SpokenPattern]:
+    def takes(self, item: Item, count: int) -> list[_Take]:
         """Up to `count` takes, no two from the same footage."""
+        if self._in_sentence:
+            words = next(zip(*self._footage(item, count), strict=True))
+            return [_Take(word.pattern_by(self._stage.encoder), self.name) for word in words]
+        return [self._alone(spoken, self._manner) for spoken in self._spoken(item, count)]
+
+    def miss(self, item: Item, like: _Take | None = None) -> _Take | None:
+        """By chance, a wrong attempt at `item` that is no other word, made from any take `like`."""
+        rng = self._rng
+        if self._in_sentence:
+            return None
+        if rng.random() < NOT_SPEECH:
+            if rng.random() < 0.3 and len(item) > 1:
+                return self.takes(tuple((text, not back) for text, back in item[::-1]), 1)[0]
+            return self._take(synthesis.not_speech(self._voice, self._manner, rng))
+        spoken = like.spoken if like and like.spoken else next(self._spoken(item, 1))
+        often = 2 if like else 1  # these are the misses that come closest
+        if rng.random() < often * UNFINISHED * min(len(item) / 2, 1):
+            half = spoken.at(np.arange(len(spoken) * rng.uniform(0.35, 0.6)))
+            return self._alone(half, self._manner)
+        closes = any(set("pbmfv") & set(text) for text, _ in item)
+        if rng.random() < often * PARTED and len(item) < 3 and closes:
+            # With no breath first, the lips parting from rest would be the missing closure.
+            parted = synthesis.parted(spoken, self._voice, rng)
+            return self._alone(parted, replace(self._manner, breathes=1))
+        return None
+
+    def copy(self, take: _Take) -> _Take:
+        """`take` itself, or the same movements filmed by another camera."""
+        if take.filmed is None or self._rng.random() < 0.15:
+            return take
+        camera = replace(Manner.drawn(self._rng), size=1, moodiness=0)
+        rest = take.filmed.at(np.zeros(1))
+        return self._take(synthesis.filmed(take.filmed, rest, camera, self._rng))
+
+    def _footage(self, item: Item, count: int) -> Iterator[list[Utterance]]:
         sources = [self._rng.permutation(len(self._voice.words[text])) for text, _ in item]
-        takes = []
         for indices in list(zip(*sources, strict=False))[:count]:
-            words = [self._voice.words[text][i] for (text, _), i in zip(item, indices, strict=True)]
-            if self._in_sentence:
-                takes.append(SpokenPattern(words[0].pattern_by(self._stage.encoder), self.name))
-                continue
+            yield [self._voice.words[text][i] for (text, _), i in zip(item, indices, strict=True)]
+
+    def _spoken(self, item: Item, count: int) -> Iterator[Motion]:
+        for words in self._footage(item, count):
             parts = [
                 _backwards(word.motion) if backwards else word.motion
                 for word, (_, backwards) in zip(words, item, strict=True)
             ]
-            spoken = synthesis.phrased(parts, self._manner, self._rng)
-            said = synthesis.said_alone(
-                spoken, self._voice, self._manner, self._rng, rest_s=(0, 0.5)
-            )
-            takes.append(self._take(said[0]))
-        return takes
+            yield synthesis.phrased(parts, self._manner, self._rng)
 
-    def not_speech(self, item: Item) -> SpokenPattern:
-        if self._rng.random() < 0.3 and len(item) > 1:
-            return self.takes(tuple((text, not back) for text, back in item[::-1]), 1)[0]
-        return self._take(synthesis.not_speech(self._voice, self._manner, self._rng))
+    def _alone(self, spoken: Motion, manner: Manner) -> _Take:
+        said, *_ = synthesis.said_alone(spoken, self._voice, manner, self._rng, rest_s=(0, 0.5))
+        return replace(self._take(said), spoken=spoken)
 
-    def _take(self, motion: Motion) -> SpokenPattern:
+    def _take(self, motion: Motion) -> _Take:
         found = segmentation.utterances(motion, self._stage.segmenter) or [(0, len(motion))]
         start, stop = found[0][0], found[-1][1]
+        early, late = self._rng.integers(-1, LOOSE_CUT + 1, 2).tolist()
+        start, stop = max(start - early, 0), min(stop + late, len(motion))
         first = max(start - steps(MARGIN_S), 0)
         around = motion.at(np.arange(first, min(stop + steps(MARGIN_S), len(motion))))
         pattern = patterns.pattern(around, start - first, stop - first, self._stage.encoder)
-        return SpokenPattern(pattern, self.name)
+        return _Take(pattern, self.name, filmed=motion)
 
 
 def _backwards(motion: Motion) -> Motion:
     return motion.at(np.arange(len(motion))[::-1])
 
 
-def _near_copy(take: SpokenPattern, amount: float, rng: Generator) -> SpokenPattern:
-    """The take with some noise added, which is nearer to it than any other take in GRID.
-
-    Without such examples the SVM would doubt an attempt that is very like its reference.
-    """
-    features = take.pattern.features
-    noise = resample(rng.normal(size=(len(features) // 3 + 2, features.shape[1])), len(features))
-    noisy = features + (noise * features.std(axis=0) * amount).astype(np.float32)
-    return SpokenPattern(replace(take.pattern, features=noisy), take.speaker)
+def _spelled(item: Item, misspelt: float, rng: Generator) -> spelling.Spelling:
+    """The item's lip shapes, with about `misspelt` of them changed for others."""
+    shapes = [
+        shape
+        for text, backwards in item
+        for shape in spelling.lip_shapes(text, "en")[:: -1 if backwards else 1]
+    ]
+    others = rng.integers(1, len(LIP_SHAPES), len(shapes))
+    return tuple(np.where(rng.random(len(shapes)) < misspelt, others, shapes).tolist())
 
 
 def _items(vocabulary: list[str], in_sentence: bool, rng: Generator) -> list[Item]:
@@ -107,7 +151,10 @@ def _items(vocabulary: list[str], in_sentence: bool, rng: Generator) -> list[Ite
 
 
 def background(stage: Stage, count: int, rng: Generator) -> Weights:
-    """`count` made-up words of each length in TICKS, which show what a chance likeness scores."""
+    """`count` made-up words of each length in TICKS, which show what a chance likeness scores.
+
+    The encoder's usual beliefs, which `spelling` needs, are measured on them.
+    """
     found: dict[int, list[patterns.Pattern]] = {ticks: [] for ticks in TICKS}
     while short := [ticks for ticks in TICKS if len(found[ticks]) < count]:
         name, ticks = str(rng.choice(list(stage.voices))), short[-1]
@@ -119,11 +166,9 @@ def background(stage: Stage, count: int, rng: Generator) -> Weights:
         ticks: unit(np.array([pattern.sampled(ticks) for pattern in some[:count]]))
         for ticks, some in found.items()
     }
-    every_step = np.vstack([np.vstack(list(some)) for some in words.values()])
-    variances, axes = np.linalg.eigh(np.cov(every_step.T))
-    whitening = (axes / np.sqrt(variances + 0.3 * variances.mean())).astype(np.float32)
     halved = {f"background-{ticks}": some.astype(np.float16) for ticks, some in words.items()}
-    return halved | {"whitening": whitening}
+    beliefs = spelling.fit([pattern for some in found.values() for pattern in some[:count]])
+    return halved | beliefs
 
 
 def trials(stage: Stage, rng: Generator) -> Iterator[Trial]:
@@ -143,46 +188,38 @@ def trials(stage: Stage, rng: Generator) -> Iterator[Trial]:
     taught = {word: teacher.takes(item, TAKES) for word, item in items.items()}
     spoken = {word: learner.takes(item, TAKES) for word, item in items.items()}
 
-    for said, attempt in [(word, take) for word, takes in spoken.items() for take in takes[:2]]:
+    misspelt = rng.uniform(0, MISSPELT)
+    spellings = {word: _spelled(item, misspelt, rng) for word, item in items.items()}
+
+    for said, take in [(word, take) for word, takes in spoken.items() for take in takes[:2]]:
+        own = {word: [other for other in spoken[word] if other is not take] for word in items}
+        earlier = [other for takes in own.values() for other in takes[-1:]]
         for right in (True, False):
             others = [str(word) for word in rng.permutation(list(items)) if word != said]
             asked = said if right else others.pop()
-            if not right and not in_sentence and rng.random() < NOT_SPEECH:
-                attempt = learner.not_speech(items[asked])
+            attempt = take if right else learner.miss(items[asked]) or take
             size = rng.choice([0, 0, 2, 2, 5, WORDS])
             words = [asked, *others[:size]]
             if not right and size and rng.random() < size / WORDS:
                 words[-1] = said  # else the wrong word is not in the lesson
             count = rng.choice([1, 1, 2, 5, 5] if size == 0 else [1, 3, 5, 5])
             references = {word: taught[word][:count] for word in words}
-            own = {word: [take for take in spoken[word] if take is not attempt] for word in items}
-            earlier = [take for takes in own.values() for take in takes[-1:]]
-            history = [
-                earlier[i] for i in rng.permutation(len(earlier))[: rng.choice([0, 0, 3, 10])]
-            ]
-            yield (
-                evidence.gather(attempt, asked, references, {}, history, stage.encoder).values,
-                right,
-            )
-            kept = words[: rng.choice([1, len(words)])]
+            kept = words[: rng.choice([0, 1, 1, len(words), len(words)])]
             count = min(rng.choice([1, 2, 3, 3]), len(spoken[asked]) - 1)
             approved = {word: own[word][:count] for word in kept}
-            history = [take for take in history if take not in approved[asked]]
-            yield (
-                evidence.gather(
-                    attempt, asked, references, approved, history, stage.encoder
-                ).values,
-                right,
-            )
-            if rng.random() < 0.35:  # as when instructors try their own lessons
-                references = {word: own[word][:count] for word in words}
-                if rng.random() < 0.4:
-                    copied, noise = attempt if right else own[asked][0], rng.uniform(0, 0.9)
-                    references[asked] = [_near_copy(copied, noise, rng) for _ in range(count)]
-                    approved = {asked: references[asked]}
-                    known = references, approved, history, stage.encoder
-                    yield evidence.gather(attempt, asked, *known).values, right
-                yield (
-                    evidence.gather(attempt, asked, references, {}, history, stage.encoder).values,
-                    right,
-                )
+            some = rng.permutation(len(earlier))[: rng.choice([0, 0, 3, 10])]
+            history = [earlier[i] for i in some if earlier[i] not in approved.get(asked, [])]
+            known = [(attempt, references, approved)]
+            if rng.random() < OWN_LESSON:
+                mine, approved = {word: own[word][:count] for word in words}, {}
+                if rng.random() < COPIED:
+                    mine[asked] = [learner.copy(take if right else own[asked][0])] * count
+                    approved = {asked: mine[asked]}
+                    if not right:
+                        attempt = learner.miss(items[asked], like=own[asked][0]) or take
+                    if rng.random() < 0.3:
+                        known.append((attempt, references, approved))
+                known.append((attempt, mine, approved))
+            for attempt, lesson, accepted in known:
+                given = lesson, accepted, history, stage.encoder, spellings.__getitem__
+                yield evidence.gather(attempt, asked, *given), right

@@ -15,8 +15,8 @@ from lipmodel.models import Weights
 from lipmodel.recording import Recording
 from lipmodel.training import corpus, encoders, lessons, segmenter, sounds, verdicts
 from lipmodel.training.corpus import CorpusClip
-from lipmodel.training.svms import Trial
 from lipmodel.training.synthesis import SpeakerFootage
+from lipmodel.training.verdicts import Trial
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,12 @@ import av
 import numpy as np
 
 from lipmodel.arrays import RATE, Array
-from lipmodel.features.encoder import LIP_SHAPES
+from lipmodel.features.encoder import shapes_of
 from lipmodel.training.corpus import CorpusClip, in_parallel
 
 FINE = 4  # labels a step: the aligner works at 100 a second
 Sounds = list[tuple[str, int, int]]  # ARPAbet name, start and length in hundredths of a second
 
-_CLASS = {sound: i for i, sounds in enumerate(LIP_SHAPES.values()) for sound in sounds.split()}
-_GLIDES = {"AY": ("AA", "IH"), "AW": ("AA", "OW"), "EY": ("EH", "IY"), "OW": ("AH", "OW")}
 _BRITISH_LETTERS = {"a": "EY", "z": "Z EH D"}
 
 
@@ -35,9 +33,9 @@ def labels(clips: list[CorpusClip], cache_folder: Path) -> dict[CorpusClip, Arra
 def _classes(sounds: Sounds) -> Array:
     classes = np.zeros(max(start + length for _, start, length in sounds) + FINE * RATE, int)
     for sound, start, length in sounds:
-        first, second = (_CLASS.get(part, 0) for part in _GLIDES.get(sound, (sound, sound)))
-        classes[start : start + length] = second
-        classes[start : start + length * 6 // 10] = first
+        shapes = shapes_of(sound)
+        classes[start : start + length] = shapes[-1]
+        classes[start : start + length * 6 // 10] = shapes[0]
     return classes
 
 

@@ -153,6 +153,18 @@ def filmed(motion: Motion, rest: Motion, manner: Manner, rng: Generator) -> Moti
     return Motion(shapes, looks, motion.turnover * size + rng.uniform(0, 0.004 * manner.shakiness))
 
 
+def parted(spoken: Motion, voice: SpeakerFootage, rng: Generator) -> Motion:
+    """`spoken` with the lips kept apart, so that it has no p, b, m, f or v."""
+    gap, pose = rng.uniform(0.05, 0.09), voice.poses(rng)["open"]
+    opening, widest = dynamics.opening(spoken.shapes), dynamics.opening(pose.shapes)
+    shares = np.clip((gap - opening) / np.maximum(widest - opening, 1e-3), 0, 1).astype(np.float32)
+    shapes, looks = (
+        own + shares.reshape(-1, *[1] * (own.ndim - 1)) * (wide - own)
+        for own, wide in zip(spoken.arrays[:2], pose.arrays[:2], strict=True)
+    )
+    return Motion(shapes, looks, spoken.turnover)
+
+
 def not_speech(voice: SpeakerFootage, manner: Manner, rng: Generator) -> Motion:
     """A yawn, a smile or some chewing."""
     poses = voice.poses(rng)

@@ -15,6 +15,7 @@ from lipmodel.voice.hearing import Speech
 MOST_TAKES = 8  # of the word
 MOST_RIVALS, RIVAL_TAKES = 6, 3  # the likeliest by their outlines
 MOST_STEPS = 120  # that takes are brought to
+WAIT = 0.4  # the cost of each step in which one take waits for the other
 WORST_STEPS = 7  # about one sound
 # A nearer rival proves an attempt wrong. A farther one does not prove it right, since the wrong
 # word may not be in the lesson. So leads above this all count the same as having no rival.
@@ -30,10 +31,10 @@ def evidence(
     count = int(np.clip(length, WORST_STEPS, MOST_STEPS))
     own = _steps([said], count)[0]
     costs = dtw.costs(own, _steps(takes, count))
-    distances = dtw.distances(costs)
+    distances = dtw.distances(costs, WAIT)
     order = np.argsort(distances)
     nearest, best = takes[order[0]], costs[..., order[0]]
-    along = best[tuple(dtw.path(best).T)]
+    along = best[tuple(dtw.path(best, WAIT).T)]
     lead = min((_nearest_of(own, rival) for rival in _close(said, rivals)), default=np.inf)
     return {
         "distance": float(distances[order[:2]].mean() + distances.min()) / 2,
@@ -65,7 +66,7 @@ def _steps(takes: Sequence[Speech], count: int) -> Array:
 
 
 def _nearest_of(own: Array, takes: Sequence[Speech]) -> float:
-    return float(dtw.distances(dtw.costs(own, _steps(takes, len(own)))).min())
+    return float(dtw.distances(dtw.costs(own, _steps(takes, len(own))), WAIT).min())
 
 
 def _likeliest(said: Speech, takes: Sequence[Speech], count: int) -> list[Speech]:

@@ -23,6 +23,7 @@ from lipmodel.voice.hearing import Speech
 
 # Guesses, unless marked.
 MARGIN_S = 0.6  # of sound either side of the lips' movement, in which a word may start or end
+PART_MARGIN_S = 0.12  # the same after a word that something else follows
 MOST_LAG = 3  # steps by which a camera and a microphone may be apart
 FAR_LAG = 20  # steps; lags up to this show what chance gives
 BANDS, RANGE_DB = 10, 38.0
@@ -32,7 +33,8 @@ LEAST_PROBABILITY = 0.2  # tuned: scripts/bench other_voices
 
 def around(said: Speech, lips: Span) -> Speech:
     """The part of the sound that may belong to the lips' movement."""
-    return said.cut(lips.start - MARGIN_S, lips.end + MARGIN_S)
+    is_followed = isinstance(lips, Utterance) and lips.is_followed
+    return said.cut(lips.start - MARGIN_S, lips.end + (PART_MARGIN_S if is_followed else MARGIN_S))
 
 
 def of_takes(said: Speech, takes: Sequence[Span]) -> list[Speech]:

@@ -33,7 +33,7 @@ def test_segment_prints_json_and_draws_its_plot(videos, tmp_path, capsys):
 def test_compare_exits_0_for_any_verdict_and_splits_repetitions(videos, capsys):
     assert main(["compare", videos["a"], videos["thrice"], "--json"]) == 0
     found = json.loads(capsys.readouterr().out)
-    assert found["references"] == 3 and found["probability"] > 0.7
+    assert (found["outcome"], found["references"]) == ("match", 3)
     assert main(["compare", videos["a"], videos["a"]]) == 0
     assert capsys.readouterr().out.startswith("The lips matched")
     assert main(["compare", videos["b"], videos["a"]]) == 0

@@ -37,7 +37,7 @@ def test_the_right_word_matches_and_the_wrong_one_does_not():
 def test_a_wrong_word_from_outside_a_one_word_lesson_does_not_match():
     for said, asked in ("ab", "ba"):
         verdict = lipmodel.Judge({asked: [footage.word(asked)]}).verdict(footage.word(said), asked)
-        assert verdict.outcome != "match" and verdict.probability < 1 / 3
+        assert verdict.outcome == "no_match"
 
 
 @pytest.mark.parametrize("pattern", "ab")
@@ -57,10 +57,14 @@ def test_the_manner_of_a_right_word_does_not_fail_it(pattern, manner):
         recording = footage.analysed(
             [cv2.resize(f, (240, 180), None, 0, 0, cv2.INTER_AREA) for f in frames]
         )
-    verdict = lipmodel.Judge({"w": [reference]}).verdict(recording.cut(), "w")
-    assert verdict.probability > 0.8
-    # With one reference a match needs 0.89, and a breath can bring a right word just under that.
-    assert verdict.outcome == "match" or manner == "breath first"
+    assert lipmodel.Judge({"w": [reference]}).verdict(recording.cut(), "w").outcome == "match"
+
+
+@pytest.mark.parametrize("pattern", "ab")
+@pytest.mark.parametrize("copies", [1, 3])
+def test_a_copy_of_the_reference_is_a_clear_match(pattern, copies):
+    word = footage.word(pattern)
+    assert lipmodel.Judge({"#": [word] * copies}).verdict(word, "#").probability > 0.93
 
 
 @pytest.mark.parametrize("name", faces.GESTURES)
@@ -92,6 +96,32 @@ def test_an_approved_look_alike_is_not_what_other_words_score(other, counted):
     taught = {"bat": [SpokenPattern(said.pattern, "tess")]}
     found = evidence.gather(said, "bat", taught, {"pat": [own]}, [], models.load("encoder"))
     assert found.values["history"] == pytest.approx(np.log1p(counted))
+
+
+@pytest.mark.parametrize("approved", ["b", "ab", "aba"])
+def test_one_odd_approved_take_cannot_fail_a_right_attempt(approved):
+    takes = [
+        footage.slowed(footage.word(name).recording, 1 + index / 10).cut()
+        for index, name in enumerate(approved)
+    ]
+    assert two_words(approved={"мама": takes}).verdict(footage.word("a"), "мама").outcome == "match"
+
+
+def test_one_odd_approved_take_among_others_does_not_praise_its_like():
+    takes = [footage.slowed(footage.word(name).recording, 1.1).cut() for name in "aba"]
+    verdict = two_words(approved={"мама": takes}).verdict(footage.word("b"), "мама")
+    assert verdict.outcome == "no_match"
+
+
+def test_a_spelling_counts_only_in_english_and_if_the_references_bear_it_out():
+    attempt, *takes = starter_lessons()["numbers"]["five"]
+
+    def probability(word, language):
+        return lipmodel.Judge({word: takes}, language=language).verdict(attempt, word).probability
+
+    unspelled = probability("#", "en")
+    assert probability("five", None) == probability("five", "en-GB") != unspelled
+    assert probability("five", "fr") == probability("shoe", "en") == unspelled
 
 
 def test_earlier_tries_at_the_same_word_do_not_count_against_it():

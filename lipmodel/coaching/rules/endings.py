@@ -5,6 +5,7 @@ import numpy as np
 from lipmodel.arrays import RATE, runs
 from lipmodel.judge.lips import Lips, distances, within
 from lipmodel.judge.pairing import Pair, RuleResult
+from lipmodel.judge.parts import after_a_breath
 from lipmodel.phonetics.pronunciation import CLOSING, HIDDEN
 from lipmodel.phonetics.symbols import VOWELS
 
@@ -24,10 +25,12 @@ def ending_missing(pair: Pair) -> list[RuleResult]:
     said, shown = pair.said, pair.shown
     if sum(s in VOWELS for s in pair.symbols) == 1 and pair.symbols[-1] in HIDDEN | CLOSING:
         return []  # the end of "bin" does not show, and that of "stop" looks like coming to rest
+    pattern = shown.utterance.pattern
+    word = shown.part(pattern.places[after_a_breath(pattern)], shown.places[-1])
     heads, unclosed = [shown.head(share) for share in HEADS], said.head(CLOSING_SHARE)
-    found = distances([(one, other) for other in (shown, *heads) for one in (said, unclosed)])
-    whole, *parts = found.reshape(-1, 2).min(axis=1)
-    gain = whole - min(parts)
+    pairs = [(one, other) for other in (shown, word, *heads) for one in (said, unclosed)]
+    whole, without_breath, *parts = distances(pairs).reshape(-1, 2).min(axis=1)
+    gain = min(whole, without_breath) - min(parts)
     brevity = np.clip(np.log(pair.usual_length / max(said.length, 1)), -0.5, 0.7)
     if gain <= 0 or brevity < LEAST_BREVITY or min(parts) > POOR_FIT:
         return []

@@ -69,7 +69,8 @@ def _listen(samples: "Array", lips: "lipmodel.Utterance", briefing: Briefing) ->
     from lipmodel import voice
 
     curves = voice.measure(samples)
-    finding = voice.find(curves, lips.start, lips.end)
+    moved = lips.recording.cut() if lips.is_part else lips  # what followed is not another voice
+    finding = voice.find(curves, moved.start, moved.end)
     if finding is voice.Finding.NOT_CHECKED:
         return None
     said, heard = lipmodel.Speech(samples), Listened(str(finding), curves.to_json())

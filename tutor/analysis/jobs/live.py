@@ -66,8 +66,8 @@ def feed(name: str, pictures: Pictures) -> Progress:
 def judge(name: str) -> Judged:
     """Judge the recording as it stands. The take may still be fed, and judged again."""
     opened = _opened(name)
-    opened.attempt = opened.take.finish().cut()
-    return verdicts.judge_lips(opened.attempt, opened.briefing)
+    judged, opened.attempt = verdicts.judge_lips(opened.take.finish().cut(), opened.briefing)
+    return judged
 
 
 def listen(name: str, sound: Pieces, kept: Span) -> Listened | None:

@@ -22,7 +22,7 @@ def judge_video(video: Path, briefing: Briefing) -> Judged:
     from lipmodel import voice
 
     attempt = lipmodel.analyse(video, speaker=briefing.speaker).cut()
-    judged = judge_lips(attempt, briefing)
+    judged, attempt = judge_lips(attempt, briefing)
     samples = voice.read(video, judged.duration) if briefing.listens else None
     return replace(judged, listened=listening.listen(samples, attempt, briefing))
 
@@ -35,7 +35,10 @@ def prepare(briefing: Briefing) -> None:
     listening.prepare(briefing)
 
 
-def judge_lips(attempt: "lipmodel.Utterance", briefing: Briefing) -> Judged:
+def judge_lips(
+    attempt: "lipmodel.Utterance", briefing: Briefing
+) -> tuple[Judged, "lipmodel.Utterance"]:
+    """The verdict, and what it judged: the attempt, or only the word in it."""
     lesson = {
         word: _unflawed(takes) or takes for word, takes in by_word(briefing.references).items()
     }
@@ -45,10 +48,11 @@ def judge_lips(attempt: "lipmodel.Utterance", briefing: Briefing) -> Judged:
         lesson,
         approved={word: takes for word, takes in own.items() if takes},
         history=history,
+        language=briefing.language,
     )
     word = briefing.word
     verdict = judge.verdict(attempt, word)
-    hints, other = [], None
+    attempt, hints, other = verdict.part or attempt, [], None
     if lesson[word][0].flaw and not own.get(word):
         verdict = replace(verdict, outcome=lipmodel.Outcome.UNSURE, flaw=POOR_EXAMPLE)
     elif not lesson[word][0].flaw:
@@ -62,7 +66,7 @@ def judge_lips(attempt: "lipmodel.Utterance", briefing: Briefing) -> Judged:
         )
     if verdict.outcome == "no_match":
         other = lipmodel.looked_like(attempt, word, lesson, judge)
-    return Judged(
+    judged = Judged(
         outcome=str(verdict.outcome),
         probability=verdict.probability,
         track=attempt.recording.to_bytes(),
@@ -74,6 +78,7 @@ def judge_lips(attempt: "lipmodel.Utterance", briefing: Briefing) -> Judged:
         duration=attempt.recording.duration,
         model_version=lipmodel.MODEL_VERSION,
     )
+    return judged, attempt
 
 
 def _unflawed(takes: list["lipmodel.Utterance"]) -> list["lipmodel.Utterance"]:
