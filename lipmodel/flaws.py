@@ -31,6 +31,7 @@ CLOSED = 0.06  # face sizes
 SHORTEST_COVER_S = 0.12
 FROZEN, ABRUPT = 0.001, 0.025  # turnovers of dark pixels: below a camera's noise, and of speech
 REPEATED = 0.12  # of the greatest turnover in a word; a repeated picture has less
+MOST_NEW = 0.4  # share of a filled video's pictures that are new; with more, frames are only uneven
 AWAY = 0.035  # face sizes from the lips' rest
 LEAP = 3.5  # face sizes a second; lips do not set out from rest so fast
 DIM_CONTRAST, NOISY = 0.2, 0.013  # poor light has less contrast, and more turnover at its stillest
@@ -127,7 +128,7 @@ class Flaws:
         """Whether a slow camera's pictures are repeated to fill a faster video."""
         turnover = self.track.turnover[frames]
         is_new = turnover > REPEATED * turnover.max(initial=0)
-        if is_new.sum() < 3 or np.median(turnover[is_new]) < ABRUPT:
+        if is_new.sum() < 3 or is_new.mean() > MOST_NEW or np.median(turnover[is_new]) < ABRUPT:
             return False
         return bool(np.median(np.diff(self.track.times[frames][is_new])) > 1 / POOR_RATE)
 
