@@ -6,8 +6,8 @@ import numpy as np
 from scipy import ndimage
 
 from lipmodel.arrays import RATE, Array, interpolate, runs
-from lipmodel.judge.lips import measured
-from lipmodel.judge.pairing import Pair, onset
+from lipmodel.coaching.lips import measured
+from lipmodel.coaching.pairing import Pair, onset
 from lipmodel.recording import Span, Utterance
 
 DIFFERENT = 0.75  # the cosine distance beyond which two moments are different lip shapes; a guess

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from lipmodel.arrays import RATE
-from lipmodel.coaching import placing, showing
+from lipmodel.coaching import pairing, placing, showing
 from lipmodel.coaching.hint import Hint, HintKind
-from lipmodel.coaching.rules import endings, manner, rounding
+from lipmodel.coaching.pairing import Pair, RuleResult
+from lipmodel.coaching.rules import endings, key_shapes, manner, rounding
 from lipmodel.coaching.usual import Earlier, Usual
 from lipmodel.errors import BadRequest
-from lipmodel.judge import key_shapes, pairing
-from lipmodel.judge.pairing import Pair, RuleResult
 from lipmodel.judge.verdict import Outcome, Verdict
 from lipmodel.phonetics.pronunciation import sounds
 from lipmodel.recording import Utterance

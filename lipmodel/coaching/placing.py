@@ -2,7 +2,7 @@
 
 from lipmodel.arrays import RATE
 from lipmodel.coaching.hint import Hint, HintKind, Position
-from lipmodel.judge.pairing import Pair, RuleResult
+from lipmodel.coaching.pairing import Pair, RuleResult
 from lipmodel.phonetics import pronunciation
 from lipmodel.phonetics.symbols import VOWELS
 from lipmodel.recording import Utterance

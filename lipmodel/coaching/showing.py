@@ -8,9 +8,9 @@ import numpy as np
 
 from lipmodel.arrays import Array
 from lipmodel.coaching.hint import HintKind
+from lipmodel.coaching.lips import Lips, within
+from lipmodel.coaching.pairing import Pair, RuleResult
 from lipmodel.coaching.rules import rounding
-from lipmodel.judge.lips import Lips, within
-from lipmodel.judge.pairing import Pair, RuleResult
 
 Steps = tuple[float, float]
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lipmodel.judge import pairing
-from lipmodel.judge.pairing import Pair
+from lipmodel.coaching import pairing
+from lipmodel.coaching.pairing import Pair
 from lipmodel.recording import Utterance
 
 Earlier = Sequence[tuple[Utterance, Sequence[Utterance]]]

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import lipmodel
+from benchmarks import live, self_match
 from lipmodel import errors, models
 from lipmodel.judge import evidence
 from lipmodel.judge.comparison import SpokenPattern
@@ -214,3 +215,16 @@ def test_starter_lessons_hold_on_the_test_speakers():
                     accepted = judge.verdict(attempt, asked).probability >= 0.5
                     (right if asked == word.text else wrong).append(accepted)
     assert (np.mean(right) + 1 - np.mean(wrong)) / 2 >= 0.88
+
+
+@pytest.mark.parametrize("word", ["fish", "bill", "gum", "dance"])
+def test_a_real_word_matches_itself_through_the_live_path(word):
+    path, rng = faces.corpus(f"minimal-pairs/t1/{word}.mp4"), np.random.default_rng(0)
+    attempt = self_match.unevenly(live.as_the_page_sends(path), rng)
+    judge = lipmodel.Judge({word: [footage.from_corpus(path).cut()]})
+    assert judge.verdict(attempt, word).outcome == "match"
+
+
+def test_dill_is_not_praised_as_bill():
+    bill, dill = (footage.from_corpus(f"minimal-pairs/t1/{w}.mp4").cut() for w in ("bill", "dill"))
+    assert lipmodel.Judge({"bill": [bill]}).verdict(dill, "bill").outcome != "match"

@@ -2,10 +2,12 @@
 
 from functools import cache
 
+import av
 import numpy as np
 import pytest
 
 import lipmodel
+from lipmodel.video import Frame
 from lipmodel.voice import SAMPLE_RATE, timing
 from tests import faces
 from tests.lipmodel import footage
@@ -14,15 +16,19 @@ PAUSE_S, WORD_S = 0.2, 0.96
 GIGGLE = [(0, 0, 0), *((0.2 + i / 10, 0.07 + 0.04 * (i % 2), 0.12) for i in range(7)), (0.96, 0, 0)]
 
 
-@cache
-def said(*names):
+def filmed(*names):
     """The drawn words one after another, with pauses too short to end a live take."""
     poses = tuple(
         (index * (WORD_S + PAUSE_S) + time, *pose)
         for index, name in enumerate(names)
         for time, *pose in (faces.PATTERNS | {"giggle": GIGGLE})[name]
     )
-    return footage.analysed(faces.moving(poses)).cut()
+    return faces.moving(poses)
+
+
+@cache
+def said(*names):
+    return footage.analysed(filmed(*names)).cut()
 
 
 def judge():
@@ -40,6 +46,19 @@ def test_a_word_is_judged_without_what_follows_it(more):
     assert verdict.outcome == "match"
     assert (verdict.part.start, verdict.part.end) == pytest.approx(faces.SPEECH, abs=0.25)
     assert lipmodel.hints(attempt, [footage.word("a")], verdict, outcome="unsure") == []
+
+
+def test_a_live_take_of_a_word_said_twice_is_judged_on_the_first():
+    take = lipmodel.LiveTake()
+    for index, pixels in enumerate(filmed("a", "a")):
+        picture = av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), format="rgb24")
+        take.feed(Frame(index / faces.FPS, picture, np.eye(2)))
+    attempt = take.finish().cut()
+    verdict = judge().verdict(attempt, "мама")
+    assert verdict.outcome == "match" and attempt.end - attempt.start > 2 * WORD_S
+    assert (verdict.part.start, verdict.part.end) == pytest.approx(
+        (attempt.start, attempt.start + WORD_S), abs=0.25
+    )
 
 
 def test_the_sound_of_what_follows_is_left_out_too():

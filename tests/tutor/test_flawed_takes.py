@@ -29,7 +29,7 @@ def jerky():
 def judged(word="a", said="a", **given):
     lesson = {name: [clip(footage.word(name))] for name in "ab"}
     briefing = Briefing(word, "learner", lesson | given.pop("references", {}), {}, [])
-    return verdicts.judge_lips(footage.word(said), replace(briefing, **given))
+    return verdicts.judge_lips(footage.word(said), replace(briefing, **given))[0]
 
 
 def test_a_flawed_take_changes_no_verdict(jerky):

@@ -3,8 +3,8 @@
 import numpy as np
 
 from lipmodel.arrays import RATE, runs
-from lipmodel.judge.lips import Lips, distances, within
-from lipmodel.judge.pairing import Pair, RuleResult
+from lipmodel.coaching.lips import Lips, distances, within
+from lipmodel.coaching.pairing import Pair, RuleResult
 from lipmodel.judge.parts import after_a_breath
 from lipmodel.phonetics.pronunciation import CLOSING, HIDDEN
 from lipmodel.phonetics.symbols import VOWELS

@@ -5,9 +5,9 @@ People differ twofold in both, so each is judged against the learner's own usual
 
 import math
 
+from lipmodel.coaching.lips import Lips, within
+from lipmodel.coaching.pairing import Pair, RuleResult
 from lipmodel.coaching.usual import Usual, size, slowness
-from lipmodel.judge.lips import Lips, within
-from lipmodel.judge.pairing import Pair, RuleResult
 
 # Set with scripts/bench hints.
 TOO_SMALL, TOO_LARGE = 0.47, 1.7  # times the expected reach

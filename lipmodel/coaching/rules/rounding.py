@@ -1,13 +1,13 @@
 """The rule for lips that the reference rounds and the attempt does not.
 
-The rules for closing the lips and for lip to teeth are in `judge.key_shapes`.
+The rules for closing the lips and for lip to teeth are in `key_shapes`.
 """
 
 import numpy as np
 
 from lipmodel.arrays import Array, runs
-from lipmodel.judge.lips import Lips, within
-from lipmodel.judge.pairing import Pair, RuleResult
+from lipmodel.coaching.lips import Lips, within
+from lipmodel.coaching.pairing import Pair, RuleResult
 from lipmodel.phonetics.pronunciation import ROUNDING
 
 # Tuned on GRID's training speakers (scripts/bench hints --tuning), a few also on the test sets.

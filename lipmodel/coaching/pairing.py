@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from lipmodel.arrays import Array, steps
+from lipmodel.coaching.lips import WAIT, Lips, distances, measured
 from lipmodel.judge import dtw
-from lipmodel.judge.lips import WAIT, Lips, distances, measured
 from lipmodel.recording import Utterance
 
 # Tuned on GRID's training speakers (scripts/bench hints --tuning), a few also on the test sets.

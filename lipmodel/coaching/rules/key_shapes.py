@@ -8,8 +8,8 @@ sizes and times in steps. A longer attempt is warped less exactly, so it gets mo
 import numpy as np
 
 from lipmodel.arrays import runs, steps
-from lipmodel.judge.lips import Lips, within
-from lipmodel.judge.pairing import Pair, RuleResult
+from lipmodel.coaching.lips import Lips, within
+from lipmodel.coaching.pairing import Pair, RuleResult
 from lipmodel.phonetics.pronunciation import CLOSING, TOUCHING_TEETH
 
 # Tuned on GRID's training speakers (scripts/bench hints --tuning), a few also on the test sets.
