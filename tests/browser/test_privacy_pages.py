@@ -55,3 +55,22 @@ def test_consent_export_erasure_and_an_oversized_file(open_page, tmp_path):
         steps.drop_videos(page, {"mama": tmp_path / "big.mp4"})
         expect(page.get_by_text("over the limit of 1 MB")).to_be_visible()
         assert "POST" not in sent
+
+
+def test_a_second_press_sends_nothing_while_the_first_is_on_its_way(server, open_page):
+    page, sent = open_page(), []
+    steps.create_first_account(page, server)
+    page.get_by_label("Class name").fill("Robins")
+    page.wait_for_load_state()
+
+    def answer_nothing(route):
+        """As with a slow answer, the page stays."""
+        sent.append(route.request.method)
+        route.fulfill(status=204)
+
+    page.route(page.url, answer_nothing)
+    with page.expect_response(page.url):
+        steps.press(page, "Create class")
+    steps.press(page, "Create class")
+    page.evaluate("fetch(location.href)")  # so that a second post would have been seen
+    assert sent == ["POST", "GET"]

@@ -1,0 +1,21 @@
+// A second press sends nothing while the first is on its way. It would make two lessons of one, or
+// answer an erasure with "not found".
+
+const PATIENCE_MS = 20_000; // then the page was probably stopped, and the form works again
+const sent = new Set();
+
+addEventListener(
+  "submit",
+  (event) => {
+    const form = event.target;
+    if (sent.has(form)) return event.preventDefault();
+    // By then, the page's own scripts have had their say.
+    setTimeout(() => {
+      if (event.defaultPrevented || form.getAttribute("method") !== "post") return;
+      sent.add(form);
+      setTimeout(() => sent.delete(form), PATIENCE_MS);
+    });
+  },
+  { capture: true },
+);
+addEventListener("pageshow", () => sent.clear());
