@@ -51,7 +51,9 @@ def run(trial: Trial) -> Result:
     """What the app would tell the learner."""
     if trial.attempt is None:
         return Result(trial.group, trial.fault, False, [], [], np.nan)
-    verdict = lipmodel.Judge(trial.lesson).verdict(trial.attempt, trial.word)
+    verdict = lipmodel.Judge(trial.lesson, language=trial.language).verdict(
+        trial.attempt, trial.word
+    )
     references = trial.lesson[trial.word]
     hints = partial(
         lipmodel.hints,
@@ -73,7 +75,7 @@ def run(trial: Trial) -> Result:
 def mistaken(trial: Trial) -> bool | None:
     """Offer a right attempt as another word: whether the word then named was said."""
     assert trial.attempt
-    words, judge = sorted(trial.lesson), lipmodel.Judge(trial.lesson)
+    words, judge = sorted(trial.lesson), lipmodel.Judge(trial.lesson, language=trial.language)
     asked = words[words.index(trial.word) - len(words) // 2]
     if judge.verdict(trial.attempt, asked).outcome != Outcome.NO_MATCH:
         return None

@@ -16,6 +16,7 @@ from lipmodel.recording import Utterance
 MOST_HINTS = 2  # a guess at how much a learner can act on
 MOST_REFERENCES = 5  # that vote on each hint; a guess
 KNOWN_FROM = 2  # earlier attempts, from which a match may be told to open wider; a guess
+LEAST_EXTRA_S = 0.3  # of movement after the part that was judged, to earn a hint; a guess
 
 RULES: dict[HintKind, Callable[[Pair], list[RuleResult]]] = {
     HintKind.ENDING_MISSING: endings.ending_missing,
@@ -49,7 +50,7 @@ def hints(
     references : sequence of Utterance
         The word's references, in the order in which the judge had them.
     verdict : Verdict
-        The judge's verdict on the attempt; only its `part` is looked at, if it has one.
+        The judge's verdict on the attempt; if it has a `part`, the rest is only extra movement.
         Each hint's times in the reference are those of
         ``references[verdict.nearest_reference]``.
     outcome : Outcome or str, optional
@@ -89,7 +90,7 @@ def hints(
         raise BadRequest("Hints need a verdict or an outcome.")
     if attempt.flaw or attempt.drawback:
         return []
-    attempt = (verdict and verdict.part) or attempt
+    whole, attempt = attempt, (verdict and verdict.part) or attempt
     ordered = [references[nearest], *references[:nearest], *references[nearest + 1 :]]
     pairs = pairing.pairs(attempt, ordered[:MOST_REFERENCES], _symbols(text, language))
     usual, kinds = Usual.of(earlier), list(HintKind)
@@ -97,8 +98,14 @@ def hints(
         kinds = [HintKind.OPEN_WIDER] * (usual.count >= KNOWN_FROM)
         kinds += [kind for kind in HintKind if not kind.is_corrective]
     found: list[Hint] = []
+    hint: Hint | None
     for kind in kinds:
-        hint = _agreed(kind, pairs, usual, text or "") if len(found) < MOST_HINTS else None
+        if len(found) == MOST_HINTS:
+            break
+        if kind is HintKind.EXTRA_MOVEMENT and whole.end - attempt.end > LEAST_EXTRA_S:
+            hint = _after_the_word(pairs[0], whole)
+        else:
+            hint = _agreed(kind, pairs, usual, text or "")
         if hint and not any(_explains(earlier, hint) for earlier in found):
             found.append(hint)
     return found
@@ -149,6 +156,13 @@ def _results(kind: HintKind, pair: Pair, usual: Usual) -> list[RuleResult]:
 
 def _shown(kind: HintKind, pair: Pair, said: showing.Steps) -> showing.Steps:
     return showing.shown(kind, pair, _results(kind, pair, Usual()), said)
+
+
+def _after_the_word(pair: Pair, whole: Utterance) -> Hint:
+    """The judge left the attempt's end out, so it was no part of the word."""
+    kind, said = HintKind.EXTRA_MOVEMENT, (pair.said.last, whole.end * RATE)
+    shown = placing.seconds(_shown(kind, pair, said), pair.shown.utterance)
+    return Hint(kind, *placing.seconds(said, whole), *shown, "end", None)
 
 
 def _explains(earlier: Hint, later: Hint) -> bool:

@@ -134,6 +134,13 @@ def test_size_and_pace_are_judged_against_the_learners_own_usual():
     assert told("mumbled", "mama", usual="mumbled") == []
 
 
+def test_what_follows_the_part_that_was_judged_is_extra_movement():
+    attempt = said("who's he, ah")
+    verdict = Verdict(Outcome.MATCH, 0.9, 0, part=attempt.recording.cut(*faces.SPEECH))
+    (hint,) = lipmodel.hints(attempt, [said("who's he")], verdict)
+    assert hint.kind == "extra_movement" and hint.start > faces.SPEECH[1] - 0.1
+
+
 def has_the_shape(kind, take, time):
     """By the lips' own measures at that moment, against the rest of the take."""
     shapes, step = take.recording.motion.shapes, round(time * 25)

@@ -52,7 +52,7 @@ def judge_lips(
     )
     word = briefing.word
     verdict = judge.verdict(attempt, word)
-    attempt, hints, other = verdict.part or attempt, [], None
+    hints, other = [], None
     if lesson[word][0].flaw and not own.get(word):
         verdict = replace(verdict, outcome=lipmodel.Outcome.UNSURE, flaw=POOR_EXAMPLE)
     elif not lesson[word][0].flaw:
@@ -64,6 +64,7 @@ def judge_lips(
         hints = lipmodel.hints(
             attempt, lesson[word], verdict, text=word, language=briefing.language, earlier=earlier
         )
+    attempt = verdict.part or attempt
     if verdict.outcome == "no_match":
         other = lipmodel.looked_like(attempt, word, lesson, judge)
     judged = Judged(
