@@ -7,7 +7,7 @@ from datetime import timedelta
 
 import pytest
 from django.core.files.base import ContentFile
-from django.core.files.storage import storages
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import OperationalError, transaction
 from django.urls import reverse
@@ -27,8 +27,6 @@ from tutor.privacy import erasure
 from tutor.upkeep import tasks as upkeep_tasks
 
 pytestmark = pytest.mark.django_db(transaction=True)
-
-STORAGE = storages["default"]
 
 
 @pytest.fixture(autouse=True)
@@ -70,13 +68,17 @@ def waiting(instructor, lesson, footage, monkeypatch):
 def is_done(word):
     word.refresh_from_db()
     reference = word.references.get()
-    made = reference.status == "ready" and STORAGE.exists(reference.video.name) and word.sign_clip
+    made = (
+        reference.status == "ready"
+        and default_storage.exists(reference.video.name)
+        and word.sign_clip
+    )
     return bool(made) and not (reference.upload or word.sign_upload or word.sign_problem)
 
 
 OUTAGES = {
-    "reading": (STORAGE, "open", OSError(errno.EIO, "Input/output error")),
-    "writing": (STORAGE, "save", OSError("S3 storage failed")),
+    "reading": (default_storage, "open", OSError(errno.EIO, "Input/output error")),
+    "writing": (default_storage, "save", OSError("S3 storage failed")),
     "database": (Take.objects, "bulk_create", OperationalError("database is locked")),
     "full disk": (api, "prepare_video", Unusable("cut_off", "No space left on device")),
 }
@@ -94,7 +96,7 @@ def test_an_upload_outlasts_an_outage_of_any_length(waiting, outage):
 
 @pytest.mark.parametrize("error", [OSError("S3 storage failed"), RuntimeError("unforeseen")])
 def test_a_passing_error_is_retried_without_waiting_for_a_restart(waiting, error):
-    with failing(STORAGE, "open", error):
+    with failing(default_storage, "open", error):
         tasks.resume()
     retry_until_done()
     assert is_done(waiting)
@@ -125,11 +127,11 @@ def test_an_upload_is_deleted_only_once_it_is_unusable(client, instructor, waiti
         failing(api, "transcode_sign_clip", Unusable("not_a_video", "")),
     ):
         tasks.resume()
-    assert [STORAGE.exists(name) for name in uploads] == [True, False]
+    assert [default_storage.exists(name) for name in uploads] == [True, False]
     client.force_login(instructor)
     remove = reverse("curriculum:retire_reference", args=[Reference.objects.get().pk])
     assert "Use again" in client.post(remove, follow=True).text
-    assert STORAGE.exists(uploads[0])
+    assert default_storage.exists(uploads[0])
 
 
 def test_an_upload_that_cannot_be_deleted_does_not_cost_its_finished_copy(waiting, monkeypatch):
@@ -137,8 +139,9 @@ def test_an_upload_that_cannot_be_deleted_does_not_cost_its_finished_copy(waitin
         monkeypatch.undo()
         raise OSError("S3 storage failed")
 
-    monkeypatch.setattr(STORAGE, "delete", fails_once)
+    monkeypatch.setattr(default_storage, "delete", fails_once)
     tasks.resume()
+    assert default_storage.delete is not fails_once  # so it was called
     assert is_done(waiting)
 
 
@@ -183,7 +186,7 @@ def test_a_lesson_is_not_shared_without_the_videos_being_checked(
 @pytest.fixture
 def first_file_is_stuck(monkeypatch):
     """The first file that anything tries to delete cannot be deleted."""
-    delete, stuck = STORAGE.delete, []
+    delete, stuck = default_storage.delete, []
 
     def refusing(name):
         if not stuck:
@@ -192,12 +195,12 @@ def first_file_is_stuck(monkeypatch):
             raise PermissionError(errno.EACCES, "Permission denied", name)
         delete(name)
 
-    monkeypatch.setattr(STORAGE, "delete", refusing)
+    monkeypatch.setattr(default_storage, "delete", refusing)
     return stuck
 
 
 def still_stored(names):
-    return [name for name in names if STORAGE.exists(name)]
+    return [name for name in names if default_storage.exists(name)]
 
 
 def test_one_stuck_video_stops_no_other_and_goes_at_the_next_purge(
@@ -208,7 +211,7 @@ def test_one_stuck_video_stops_no_other_and_goes_at_the_next_purge(
         for _ in range(3)
     ]
     retention.delete_due()
-    assert still_stored(names) == first_file_is_stuck
+    assert first_file_is_stuck and still_stored(names) == first_file_is_stuck
     monkeypatch.undo()
     retention.delete_due()
     assert not still_stored(names) and not retention.with_video()
@@ -220,11 +223,14 @@ def test_one_stuck_file_stops_no_other_deletion(make_attempt, first_file_is_stuc
         Attempt.objects.all().delete()
         for video in videos:
             files.delete_on_commit(video)
+    assert first_file_is_stuck
     assert still_stored(video.name for video in videos) == first_file_is_stuck
 
 
 def test_one_stuck_leftover_stops_no_other(instructor, first_file_is_stuck, monkeypatch):
-    names = [STORAGE.save(f"attempt/stray{number}", ContentFile(b"v")) for number in range(3)]
+    names = [
+        default_storage.save(f"attempt/stray{number}", ContentFile(b"v")) for number in range(3)
+    ]
     first_file_is_stuck.append(names[1])
     monkeypatch.setattr("tutor.upkeep.leftovers.GRACE", -timedelta(minutes=1))
     forgot = []
