@@ -1,6 +1,19 @@
+from tutor.curriculum.models.activities import EXERCISES, Activity
 from tutor.curriculum.models.assignments import Assignment
 from tutor.curriculum.models.lessons import Lesson
+from tutor.curriculum.models.pairs import Pair
 from tutor.curriculum.models.references import Reference, Speaker, Take, TakeSpeech
 from tutor.curriculum.models.words import Word
 
-__all__ = ["Assignment", "Lesson", "Reference", "Speaker", "Take", "TakeSpeech", "Word"]
+__all__ = [
+    "EXERCISES",
+    "Activity",
+    "Assignment",
+    "Lesson",
+    "Pair",
+    "Reference",
+    "Speaker",
+    "Take",
+    "TakeSpeech",
+    "Word",
+]

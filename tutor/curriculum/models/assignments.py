@@ -1,4 +1,5 @@
 import uuid
+from datetime import date
 from typing import Self
 
 from django.db import models
@@ -15,6 +16,10 @@ class AssignmentQuerySet(models.QuerySet["Assignment"]):
     def for_learner(self, learner: User) -> Self:
         classes = Class.objects.active().filter(learners=learner)
         return self.filter(Q(learner=learner) | Q(school_class__in=classes))
+
+    def homework(self) -> Self:
+        unset = Q(due_on=None, tries=None, days=None, note="")
+        return self.filter(lesson__archived_at=None).exclude(unset)
 
     def taught_by(self, user: User) -> Self:
         return self.filter(
@@ -36,7 +41,15 @@ class Assignment(models.Model):
     learner = models.ForeignKey(
         User, models.CASCADE, null=True, blank=True, related_name="assignments"
     )
+    # Values of `Activity`. Empty means the lesson's own.
+    activities = models.JSONField(default=list, blank=True)
+    # Any of the next four makes it homework: so many tries a day, on so many days, by a date.
     due_on = models.DateField(_("due date"), null=True, blank=True)
+    tries = models.PositiveSmallIntegerField(null=True, blank=True)
+    days = models.PositiveSmallIntegerField(null=True, blank=True)
+    note = models.TextField(blank=True)
+    # The first day whose tries count. Without one, it is the day of assigning.
+    starts_on = models.DateField(null=True, blank=True)
     assigned_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -57,3 +70,15 @@ class Assignment(models.Model):
 
     def __str__(self) -> str:
         return f"{self.lesson} for {self.school_class or self.learner}"
+
+    @property
+    def to_do(self) -> list[str]:
+        return list(self.activities or self.lesson.activities)
+
+    @property
+    def is_homework(self) -> bool:
+        return bool(self.due_on or self.tries or self.days or self.note)
+
+    @property
+    def first_day(self) -> date:
+        return self.starts_on or timezone.localdate(self.created_at)

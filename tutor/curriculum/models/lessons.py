@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from tutor.accounts.models import Class, Role, User
+from tutor.curriculum.models.activities import only_saying
 
 
 def _assigned_to(learner: User) -> Q:
@@ -72,6 +73,8 @@ class Lesson(models.Model):
     # A starter lesson ships with the app. It has a key, and no owner.
     owner = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="lessons")
     starter_key = models.SlugField(blank=True)
+    # Values of `Activity`: what its learners do, unless their assignment says otherwise.
+    activities = models.JSONField(default=only_saying)
     # Set from a change of takes until their warnings and look-alikes have been worked out again.
     unchecked_since = models.DateTimeField(null=True, blank=True)
     position = models.PositiveIntegerField(default=0)

@@ -1,4 +1,5 @@
 from tutor.practice.models.attempts import Attempt, AttemptTrack
+from tutor.practice.models.exercises import Answer, Question, Round
 from tutor.practice.models.hints import Hint
 from tutor.practice.models.matched_takes import MatchedTake
 from tutor.practice.models.results import (
@@ -18,6 +19,7 @@ from tutor.practice.models.sounds import AttemptSound
 __all__ = [
     "COUNTED_AS",
     "FLAW_NAMES",
+    "Answer",
     "ApprovedTake",
     "Attempt",
     "AttemptSound",
@@ -25,7 +27,9 @@ __all__ = [
     "Hint",
     "MatchedTake",
     "Outcome",
+    "Question",
     "Result",
+    "Round",
     "Ruling",
     "Run",
     "Schedule",

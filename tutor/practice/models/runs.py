@@ -12,6 +12,10 @@ class Run(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     learner = models.ForeignKey(User, models.CASCADE, related_name="runs")
     word_ids = models.JSONField(default=list)
+    # They follow the words. Each is a kind of exercise and a lesson's id, with a space between.
+    exercises = models.JSONField(default=list)
+    # The words and exercises that were on offer when it was last planned, to tell what is new.
+    offered = models.JSONField(null=True, blank=True)
     started_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True, blank=True)
 
