@@ -106,7 +106,7 @@ def test_the_command_says_what_is_missing(transactional_db, instructor, tmp_path
 @pytest.mark.parametrize(
     ("described", "cause"),
     [
-        ({"version": 2}, "newer Lip Tutor"),
+        ({"version": 3}, "newer Lip Tutor"),
         ({"words": [{"text": " "}]}, "some text"),
         ({"words": [WORD, WORD]}, "each word once"),
         ({"words": [{"text": "a", "sign_clip": "../../secret-key"}]}, "lacks"),

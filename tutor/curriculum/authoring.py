@@ -23,10 +23,10 @@ MOST_WORDS = 500
 
 @transaction.atomic
 def create_lesson(
-    title: str, *, owner: User, language: str = "", classes: Iterable[Class] = ()
+    title: str, *, owner: User, classes: Iterable[Class] = (), **fields: object
 ) -> Lesson:
     """It is assigned to `classes`, or by a lone learner to themselves."""
-    lesson = Lesson.objects.create(title=title, owner=owner, language=language)
+    lesson = Lesson.objects.create(title=title, owner=owner, **fields)
     if owner.is_learner:
         assign(lesson, owner, by=owner)
     for school_class in classes:

@@ -6,7 +6,6 @@ from django.db.models import Prefetch, Q
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
-from tutor.analysis import phonetics
 from tutor.curriculum.models import Lesson, Reference, Take, Word
 
 Status = Reference.Status
@@ -61,7 +60,7 @@ def _without_sound(lesson: Lesson) -> set[Word]:
     silent = lesson.words.filter(pk__in=takes.values("reference__word")).exclude(
         pk__in=may_have_sound.values("reference__word")
     )
-    return {word for word in silent if not phonetics.sounds(word.text, lesson.language)}
+    return {word for word in silent if not word.sounds}
 
 
 class StillChecking(Exception):

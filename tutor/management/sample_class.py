@@ -10,7 +10,6 @@ from django.utils import timezone
 
 from tutor.accounts import enrolment
 from tutor.accounts.models import Class, Counts, Role, User
-from tutor.analysis import phonetics
 from tutor.curriculum import authoring
 from tutor.curriculum.models import Lesson, Take, Word
 from tutor.practice.models import (
@@ -126,7 +125,7 @@ class _History:
         """An attempt's fields on sound, and those of each single sound."""
         if self.random.random() < 0.04:
             return {"voice": Voice.TOO_NOISY, "sound_flaw": SoundFlaw.TOO_NOISY}, []
-        symbols = [sound.symbol for sound in phonetics.sounds(word.text, word.lesson.language)]
+        symbols = [sound.symbol for sound in word.sounds]
         places = ["start", *["middle"] * (len(symbols) - 2), "end"]
         sounds = [
             {

@@ -67,12 +67,18 @@ export class Example {
     return Boolean(this.mouth.video) && !this.#video.error;
   }
 
+  /** Whether the video element keeps the time. For a drawn mouth it plays the computer's voice. */
+  get #hasMedia() {
+    return Boolean(this.mouth.video ?? this.mouth.sound) && !this.#video.error;
+  }
+
   get #hasSound() {
-    return this.#isFilmed && "hasSound" in this.#speaker.dataset;
+    return this.#hasMedia && (Boolean(this.mouth.sound) || "hasSound" in this.#speaker.dataset);
   }
 
   async #load() {
     const speaker = this.#speaker;
+    if (!speaker.dataset.source) return; // the word has no example
     const mouth = await fetch(speaker.dataset.source)
       .then((response) => (response.ok ? response.json() : null))
       .catch(() => null);
@@ -80,7 +86,7 @@ export class Example {
     this.#failure.hidden = Boolean(mouth);
     if (!mouth) return void setTimeout(() => this.#load(), RETRY_MS);
     this.mouth = mouth;
-    if (mouth.video) this.#video.src = mouth.video;
+    if (mouth.video ?? mouth.sound) this.#video.src = mouth.video ?? mouth.sound;
     this.#run();
   }
 
@@ -103,7 +109,7 @@ export class Example {
 
   #rewind() {
     this.#step = this.#rested = 0;
-    if (this.#isFilmed) {
+    if (this.#hasMedia) {
       this.#video.currentTime = this.mouth.start;
       this.#video.playbackRate = this.#speed;
       if (this.#stop) this.#play(this.#aloud.shift());
@@ -125,14 +131,14 @@ export class Example {
   }
 
   #tick(seconds) {
-    if (this.#step >= this.mouth.shapes.length - 1 || (this.#isFilmed && this.#video.ended)) {
+    if (this.#step >= this.mouth.shapes.length - 1 || (this.#hasMedia && this.#video.ended)) {
       this.#rest();
       this.#rested += seconds;
       if (this.#rested > REST_SECONDS) this.#rewind();
       return;
     }
     const before = this.#step;
-    if (this.#isFilmed) this.#step = (this.#video.currentTime - this.mouth.start) * STEPS_A_SECOND;
+    if (this.#hasMedia) this.#step = (this.#video.currentTime - this.mouth.start) * STEPS_A_SECOND;
     else this.#step += seconds * this.#speed * STEPS_A_SECOND;
     if (this.#step !== before) this.#draw();
   }

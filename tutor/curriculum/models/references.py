@@ -49,6 +49,10 @@ class ReferenceQuerySet(models.QuerySet["Reference"]):
     def active(self) -> Self:
         return self.filter(retired_at=None)
 
+    def recorded(self) -> Self:
+        """Of a real person."""
+        return self.filter(is_imagined=False)
+
     def in_use(self) -> Self:
         return self.active().filter(status=Reference.Status.READY)
 
@@ -79,6 +83,10 @@ class Reference(models.Model):
     upload = models.FileField(upload_to=random_name, blank=True)
     video = models.FileField(upload_to=random_name, blank=True)
     track = models.BinaryField(default=b"")
+    # Made from the word's sounds, and not from a person. It has a track and no video.
+    is_imagined = models.BooleanField(default=False)
+    # A computer's voice on the track's time line. It is played, and never judged by.
+    synthetic_voice = models.FileField(upload_to=random_name, blank=True)
     voice = models.JSONField(null=True, blank=True)
     duration = models.FloatField(null=True, blank=True)
     # How open the mouth is, from 0 to 100, at even steps: the curve on the timeline.

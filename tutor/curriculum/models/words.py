@@ -1,12 +1,12 @@
 import uuid
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from tutor.accounts.models import User
-from tutor.analysis import problems
+from tutor.analysis import phonetics, problems
 from tutor.curriculum.models.lessons import Lesson
 from tutor.media.files import random_name
 
@@ -42,6 +42,10 @@ class Word(models.Model):
     lesson = models.ForeignKey(Lesson, models.CASCADE, related_name="words")
     text = models.CharField(_("word"), max_length=100)
     tip = models.CharField(_("tip"), max_length=300, blank=True)
+    # The instructor's, in place of the dictionary's. See `phonetics.GIVEN`.
+    given_sounds = models.CharField(max_length=phonetics.LONGEST_GIVEN, blank=True)
+    # The model that last imagined it, or found that it could not. Empty until one has tried.
+    imagined_by = models.CharField(max_length=64, blank=True)
     picture = models.ImageField(_("picture"), upload_to=random_name, blank=True)
     sign_clip = models.FileField(_("sign-language clip"), upload_to=random_name, blank=True)
     # The clip as it came, until `sign_clip` has been made from it, and why that failed if it did.
@@ -68,6 +72,11 @@ class Word(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def sounds(self) -> list[Any]:
+        """The instructor's, or else the dictionary's. Empty where neither has them."""
+        return phonetics.sounds(self.text, self.lesson.language, self.given_sounds)
 
     @property
     def shows_little(self) -> bool:

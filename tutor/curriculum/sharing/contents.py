@@ -48,14 +48,19 @@ def of(lesson: Lesson) -> Contents:
     words = []
     for state in overview.finished_states(lesson):
         word = state.word
-        entry = WordEntry(word.text, word.tip, stored(word.picture), stored(word.sign_clip))
+        entry = WordEntry(
+            **manifest.values(word, manifest.WORD_FIELDS),
+            picture=stored(word.picture),
+            sign_clip=stored(word.sign_clip),
+        )
         for reference in dict.fromkeys(take.reference for take in state.takes):
             video = stored(reference.video)
             track = "" if video else add(".track", partial(io.BytesIO, bytes(reference.track)))
             takes = [(take.start, take.end) for take in reference.takes.all()]
             entry.references.append(ReferenceEntry(reference.speaker.name, video, track, takes))
         words.append(entry)
-    described = Manifest(manifest.FORMAT, manifest.VERSION, lesson.title, words, lesson.language)
+    fields = manifest.values(lesson, manifest.LESSON_FIELDS)
+    described = Manifest(manifest.FORMAT, manifest.VERSION, lesson.title, words, **fields)
     return Contents(described, files)
 
 
@@ -65,9 +70,8 @@ def store(contents: Contents, *, owner: User) -> Lesson:
         # Files come first, so that the database is not locked while they are written.
         drafts = [_draft(entry, contents, undo) for entry in contents.manifest.words]
         with transaction.atomic():
-            lesson = authoring.create_lesson(
-                contents.manifest.title, owner=owner, language=contents.manifest.language
-            )
+            fields = manifest.values(contents.manifest, manifest.LESSON_FIELDS)
+            lesson = authoring.create_lesson(contents.manifest.title, owner=owner, **fields)
             Lesson.objects.filter(pk=lesson.pk).update(unchecked_since=timezone.now())
             for position, (word, references) in enumerate(drafts):
                 word.lesson, word.position = lesson, position
@@ -93,7 +97,7 @@ def _draft(
                 field.save(str(file.name), file, save=False)
             undo.callback(field.storage.delete, str(field.name))
 
-    word = Word(text=entry.text, tip=entry.tip)
+    word = Word(**manifest.values(entry, manifest.WORD_FIELDS))
     try:
         save(word.picture, entry.picture, pictures.shrunk)
     except ValidationError as error:

@@ -9,12 +9,13 @@ from django.utils.translation import gettext as _
 from tutor.accounts.models import User
 from tutor.curriculum import authoring, overview, tasks
 from tutor.curriculum.models import Lesson, Reference, Take, Word
+from tutor.curriculum.sharing import manifest
 
 
 def copy(lesson: Lesson, *, owner: User) -> Lesson:
     words, references, takes = [], [], []
     for position, state in enumerate(overview.finished_states(lesson)):
-        word = Word(text=state.word.text, tip=state.word.tip, position=position)
+        word = Word(**manifest.values(state.word, manifest.WORD_FIELDS), position=position)
         _copy_file(state.word.picture, word.picture)
         _copy_file(state.word.sign_clip, word.sign_clip)
         words.append(word)
@@ -31,7 +32,8 @@ def copy(lesson: Lesson, *, owner: User) -> Lesson:
             ]
     with transaction.atomic():
         title = (_("%s (copy)") % lesson.title[:130])[:150]
-        copied = authoring.create_lesson(title, owner=owner, language=lesson.language)
+        fields = manifest.values(lesson, manifest.LESSON_FIELDS)
+        copied = authoring.create_lesson(title, owner=owner, **fields)
         for word in words:
             word.lesson = copied
         for reference in references:

@@ -1,17 +1,21 @@
 """lesson.json, the description inside a lesson file. See docs/contributor/lesson-file.md."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
 
 from tutor.accounts.text import one_line
+from tutor.analysis import phonetics
 from tutor.curriculum.authoring import MOST_WORDS
 from tutor.curriculum.naming import LONGEST_WORD
 
 NAME = "lesson.json"
-FORMAT, VERSION = "lip-tutor-lesson", 1
+FORMAT, VERSION = "lip-tutor-lesson", 2
+# Plain values that an export, an import and a copy all carry. Each has its model field's name.
+WORD_FIELDS = ("text", "tip", "given_sounds")
+LESSON_FIELDS = ("language",)
 LANGUAGE = r"^([A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*)?\Z"
 
 Name = Annotated[str, Meta(max_length=150)]
@@ -42,6 +46,9 @@ class WordEntry(Struct, omit_defaults=True):
     picture: str = ""
     sign_clip: str = ""
     references: Annotated[list[ReferenceEntry], Meta(max_length=100)] = []
+    given_sounds: Annotated[
+        str, Meta(max_length=phonetics.LONGEST_GIVEN, pattern=phonetics.GIVEN)
+    ] = ""
 
     def __post_init__(self) -> None:
         self.text, self.tip = _filled(self.text, "text"), one_line(self.tip)
@@ -67,6 +74,11 @@ class Manifest(Header):
         names = [name for word in self.words for name in (word.picture, word.sign_clip)]
         names += [entry.video or entry.track for word in self.words for entry in word.references]
         return [name for name in names if name]
+
+
+def values(source: object, names: tuple[str, ...]) -> dict[str, Any]:
+    """Of a model's row or of an entry, to make either from."""
+    return {name: getattr(source, name) for name in names}
 
 
 def parse(data: bytes) -> Manifest:

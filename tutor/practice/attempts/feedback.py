@@ -96,7 +96,7 @@ class ShownHint:
 
 def about_word(word: Word) -> dict[str, Any]:
     """The word's sounds, and which of them a camera cannot see or tell apart."""
-    sounds = phonetics.sounds(word.text, word.lesson.language)
+    sounds = word.sounds
     return {
         "word": word,
         "sounds": sounds,
