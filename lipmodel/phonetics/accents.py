@@ -31,6 +31,8 @@ def slots(words: Sequence[Sequence[Symbols]], *, keeps_r: bool) -> list[set[str]
     for index, (symbol, after) in enumerate(pairwise(said)):
         if symbol == after:  # "big girl" has one long g
             accepted[2 * index + 1].add("")
+        if symbol in VOWELS and after in ("L", "N", "M"):  # a vowel may glide into these
+            accepted[2 * index + 2].add("AH")
     return accepted
 
 
@@ -41,6 +43,10 @@ def _by_accent(word: Symbols, index: int, keeps_r: bool) -> Iterator[str]:
         yield from ("AA", "AO")
     if symbol == "AE" and after in _BROAD_A_BEFORE:
         yield "AA"
+    if symbol == "AE" and after == "NG":  # American "hang"
+        yield "EY"
+    if symbol == "OW" and after == "L" and index + 2 < len(word):  # "cold"
+        yield "AO"
     if after == "R":  # few vowels are told apart before an r
         yield from {"IH": ["IY"], "IY": ["IH"], "AO": ["OW"], "EH": ["EY", "AE"]}.get(symbol, [])
     # The packed dictionary has no stress. These vowels are seldom stressed after the first.

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from lipmodel.phonetics import dictionary, numerals
+from lipmodel.phonetics import dictionary, numerals, rhymes
 from lipmodel.phonetics.symbols import Symbols
 
 # Every other sound is spelled as its ARPAbet symbol.
@@ -88,8 +88,8 @@ def ways_of_words(text: str | None, language: str | None) -> list[tuple[Symbols,
     words = _WORD.findall(numerals.spelled_out(plain))
     if words == ["a"]:  # on its own, it is the letter
         return [(("EY",),)]
-    found = [dictionary.ways(word) for word in words]
-    return found if all(found) else []
+    found = [dictionary.ways(word) or (rhymes.guess(word) or (),) for word in words]
+    return found if all(ways[0] for ways in found) else []
 
 
 def language_parts(language: str | None) -> list[str]:

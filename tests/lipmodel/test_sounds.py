@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lipmodel
-from lipmodel.phonetics import numerals
+from lipmodel.phonetics import dictionary, numerals
 
 seeded = settings(max_examples=60, derandomize=True, deadline=None)
 
@@ -80,3 +80,13 @@ def test_every_number_has_sounds_and_words_of_its_own(one, other):
 def test_any_text_gives_spelled_sounds_or_none(text):
     found = lipmodel.sounds(text, "en")
     assert found is None or (found and all(s.symbol.isupper() and s.spelling for s in found))
+
+
+def test_a_word_that_the_dictionary_lacks_is_read_from_its_rhymes():
+    assert dictionary.look_up("sappy") is None
+    assert symbols("sappy") == "S AE P IY"
+
+
+def test_no_word_is_guessed_from_rhymes_that_disagree():
+    assert dictionary.look_up("zough") is None
+    assert lipmodel.sounds("zough", "en") is None
