@@ -22,6 +22,8 @@ from .judge.verdict import Verdict as Verdict
 from .live import LiveTake as LiveTake
 from .live import write_pictures as write_pictures
 from .models import MODEL_VERSION as MODEL_VERSION
+from .phonetics.graphemes import Letters as Letters
+from .phonetics.graphemes import letters as letters
 from .phonetics.pronunciation import Sound as Sound
 from .phonetics.pronunciation import sounds as sounds
 from .recording import Recording as Recording

@@ -66,6 +66,16 @@ class BadRequest(LipModelError):
     message = "The request does not fit the recording or the lesson."
 
 
+class BadSounds(LipModelError):
+    code = "bad_sounds"
+    message = "These are not sounds of English."
+
+
+class UnknownSounds(LipModelError):
+    code = "unknown_sounds"
+    message = "The sounds of this word are not known."
+
+
 class BrokenInstall(LipModelError):
     code = "broken_install"
     message = "A library that Lip Tutor needs does not load."

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
-from lipmodel.phonetics.symbols import Symbols
+from lipmodel.phonetics.symbols import Symbols, unstressed
 
 PACKED = Path(__file__).with_name("cmudict.zip")
 
@@ -19,9 +19,14 @@ def look_up(word: str) -> Symbols | None:
     return next(iter(ways(word)), None)
 
 
-@lru_cache(maxsize=2048)
 def ways(word: str) -> tuple[Symbols, ...]:
     """Every way of saying a lower-case word, the commonest first."""
+    return tuple(dict.fromkeys(map(unstressed, stressed_ways(word))))
+
+
+@lru_cache(maxsize=2048)
+def stressed_ways(word: str) -> tuple[Symbols, ...]:
+    """The same, with each vowel's stress after it."""
     with zipfile.ZipFile(PACKED) as archive:
         if word[:1] not in archive.namelist():
             return ()
@@ -35,14 +40,14 @@ def entries() -> dict[str, Symbols]:
     with zipfile.ZipFile(PACKED) as archive:
         lines = b"".join(map(archive.read, archive.namelist())).decode().split("\n")
     rows = (line.split("\t") for line in lines if line)
-    return {word: tuple(commonest.split()) for word, commonest, *_ in rows}
+    return {word: unstressed(commonest.split()) for word, commonest, *_ in rows}
 
 
 def pack(source: Path, target: Path = PACKED) -> None:
-    """Rebuild the packed dictionary from pocketsphinx's `cmudict-en-us.dict`."""
+    """Rebuild the packed dictionary from `cmudict.dict` of github.com/cmusphinx/cmudict."""
     found = defaultdict(list)
     for line in source.read_text("utf-8").splitlines():
-        word, sounds = line.split(" ", 1)
+        word, sounds = line.partition(" #")[0].split(" ", 1)
         found[word.partition("(")[0]].append(sounds)  # "read(2)" is another way to say "read"
     with zipfile.ZipFile(target, "w") as archive:
         for letter, words in groupby(sorted(found), key=lambda word: word[0]):

@@ -1,5 +1,7 @@
 """The 39 sounds of English, as ARPAbet symbols without stress."""
 
+from collections.abc import Iterable
+
 VOWELS = ("AA", "AE", "AH", "AO", "AW", "AY", "EH", "ER", "EY", "IH", "IY", "OW", "OY", "UH", "UW")
 CONSONANTS = (
     *("B", "CH", "D", "DH", "F", "G", "HH", "JH", "K", "L", "M", "N"),
@@ -10,3 +12,8 @@ NUMBERS = {symbol: number for number, symbol in enumerate(("", *SYMBOLS))}
 """Each symbol's column in the speech encoder's beliefs. The empty symbol, no sound, is 0."""
 
 Symbols = tuple[str, ...]
+
+
+def unstressed(symbols: Iterable[str]) -> Symbols:
+    """The symbols without the digits that mark stress: 1 is the main one, 2 lesser and 0 none."""
+    return tuple(symbol.rstrip("012") for symbol in symbols)
