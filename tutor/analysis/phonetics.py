@@ -4,7 +4,9 @@ from typing import Any
 
 import lipmodel
 from lipmodel.phonetics import pronunciation
+from lipmodel.phonetics.symbols import CONSONANTS as CONSONANTS
 from lipmodel.phonetics.symbols import SYMBOLS
+from lipmodel.phonetics.symbols import VOWELS as VOWELS
 
 LONGEST_GIVEN = 400
 _WORD = "(?:{0})(?: (?:{0}))*".format("|".join(SYMBOLS))

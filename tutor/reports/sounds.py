@@ -9,47 +9,14 @@ from uuid import UUID
 
 from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
-from tutor.analysis import phonetics
+from tutor.bank.sounds import PLACES, name
 from tutor.practice.models import Attempt, AttemptSound, Result, Sound
 from tutor.reports import tallies
 from tutor.reports.tallies import Tally
 
-PLACES = {
-    "start": gettext_lazy("Start"),
-    "middle": gettext_lazy("Middle"),
-    "end": gettext_lazy("End"),
-}
 HARDEST = 5
 MOST_ATTEMPTS = 3000  # that a page counts the sounds of; tuned: scripts/bench dashboards
-# For the sounds whose spelling alone could be misread.
-KEY_WORDS = {
-    "AA": "father",
-    "AE": "cat",
-    "AH": "cup",
-    "AO": "saw",
-    "AW": "cow",
-    "AY": "five",
-    "DH": "this",
-    "EH": "bed",
-    "ER": "bird",
-    "EY": "day",
-    "IH": "sit",
-    "IY": "see",
-    "OW": "go",
-    "OY": "boy",
-    "TH": "thin",
-    "UH": "book",
-    "UW": "blue",
-    "ZH": "measure",
-}
-
-
-def name(symbol: str) -> str:
-    """An ARPAbet symbol as an instructor reads it: "p", or "th (thin)"."""
-    spelling = phonetics.spelling(symbol)
-    return f"{spelling} ({KEY_WORDS[symbol]})" if symbol in KEY_WORDS else spelling
 
 
 def mistake(heard_as: str | None) -> str:

@@ -1,0 +1,1 @@
+"""The word bank: English words that a young child knows, each with a picture."""
