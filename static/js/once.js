@@ -1,5 +1,5 @@
-// A second press sends nothing while the first is on its way. It would make two lessons of one, or
-// answer an erasure with "not found".
+// A second press sends nothing while the first is on its way. The server would do nothing twice
+// (server/sending_twice.py), but the first reply, with its message, would be lost.
 
 const PATIENCE_MS = 20_000; // then the page was probably stopped, and the form works again
 const sent = new Set();

@@ -1,11 +1,15 @@
 """Whoever teaches a learner sees and can withdraw their lessons. Nobody else can change them."""
 
+from urllib.parse import urlencode
+
 import pytest
+from django.core.files.base import ContentFile
 from django.test import Client
 from django.urls import reverse
+from django.utils import timezone
 
 from tests.school import class_of
-from tutor.accounts import enrolment
+from tutor.accounts import enrolment, invitations
 from tutor.accounts.models import Class, Role, User
 from tutor.curriculum import authoring
 
@@ -95,3 +99,62 @@ def test_a_reviewer_cannot_change_a_lone_learners_lesson(db):
     lesson = authoring.create_lesson("Mine", owner=lone)
     authoring.add_words(lesson, ["mama"])
     assert changes(lone, lesson) and not changes(reviewer, lesson)
+
+
+def test_a_co_instructor_opens_a_lesson_that_one_shared_learner_has(
+    robins, lesson, learner, outsider
+):
+    lesson.assignments.update(school_class=None, learner=learner)
+    assert changes(outsider, lesson) and withdraws(outsider, lesson.assignments.get())
+
+
+def test_past_examples_follow_a_learner_who_moves_and_open_to_no_one_else(
+    instructor, outsider, wrens, reference, learner, classmate, make_attempt
+):
+    word = reference.word
+    word.picture.save("a.webp", ContentFile(b"12"))
+    addresses = [
+        reverse("curriculum:reference_video", args=[reference.pk]),
+        reverse("curriculum:picture", args=[word.pk]),
+    ]
+
+    def answers(person):
+        return {browser(person).get(address).status_code for address in addresses}
+
+    make_attempt(reference=reference)
+    assert answers(outsider) == {404}
+    for child in (learner, classmate):
+        enrolment.move(child, source=class_of(instructor), target=wrens)
+    assert (answers(learner), answers(outsider), answers(classmate)) == ({200}, {200}, {404})
+    assert browser(learner).get(reverse("practice:word", args=[word.pk])).status_code == 404
+
+
+def invitation(by, role=Role.INSTRUCTOR, **to):
+    return reverse("accounts:join", args=[invitations.invite(role, by=by, **to)])
+
+
+def test_a_signed_in_instructor_accepts_an_invitation_to_a_class(instructor, outsider, learner):
+    robins = class_of(instructor)
+    link = invitation(instructor, school_class=robins)
+    assert f"?next={link}" in Client().get(link).text
+    for other in (instructor, learner):  # who neither gain by it nor spend it
+        assert "for someone else" in browser(other).post(link, {"accept": ""}).text
+    assert "Accept the invitation" in browser(outsider).get(link).text
+    assert browser(outsider).post(link, {"accept": ""}).status_code == 302
+    assert set(robins.instructors.all()) == {instructor, outsider}
+    assert Client().get(link).status_code == 404
+
+
+def test_a_signed_in_instructor_becomes_a_reviewer_and_stays_an_instructor(instructor):
+    lone = User.objects.create(name="Lou", username="lou", role=Role.LONE_LEARNER)
+    browser(instructor).post(invitation(lone, Role.REVIEWER), {"accept": ""})
+    assert lone.reviewers.get(role=Role.INSTRUCTOR) == instructor
+
+
+def test_chosen_dates_hold_on_the_way_back(instructor, learner):
+    client, dates = browser(instructor), {"first": "2024-03-01", "last": "2024-03-09"}
+    client.get(reverse("reports:learner", args=[learner.pk]), dates)
+    report = reverse("reports:class", args=[class_of(instructor).pk])
+    client.get(report, {"first": "never"})
+    assert client.get(report).context["period"].query == urlencode(dates)
+    assert browser(instructor).get(report).context["period"].last == timezone.localdate()

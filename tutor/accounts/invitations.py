@@ -42,14 +42,24 @@ def invite(role: Role, *, by: User, school_class: Class | None = None) -> str:
 
 @transaction.atomic
 def accept(token: str, user: User, *, first_role: str = "") -> User:
-    """Save the new `user` and spend the link. Raises Invitation.DoesNotExist if it is spent."""
+    """Spend the link, and save `user` if new. Raises Invitation.DoesNotExist if it is spent."""
     invitation = Invitation.objects.opened_by(token).select_for_update().get()
     invitation.used_at = timezone.now()
     invitation.save(update_fields=["used_at"])
-    user.role = first_role if invitation.is_first_account and first_role else invitation.role
-    user.save()
+    if not user.role:
+        user.role = first_role if invitation.is_first_account and first_role else invitation.role
+        user.save()
     if invitation.school_class and user.is_instructor:
         invitation.school_class.instructors.add(user)
-    if invitation.invited_by and user.role == Role.REVIEWER:
+    if invitation.invited_by and invitation.role == Role.REVIEWER:
         invitation.invited_by.reviewers.add(user)
     return user
+
+
+def joined_by(invitation: Invitation, user: User) -> Class | User | None:
+    """The class or learner that it would add to this account. None if it would add nothing."""
+    if (school_class := invitation.school_class) and user.is_instructor:
+        return None if school_class.instructors.contains(user) else school_class
+    if (learner := invitation.invited_by) and invitation.role == Role.REVIEWER:
+        return learner if user.reviews_attempts and not learner.reviewers.contains(user) else None
+    return None

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from typing import Any
+from typing import Any, Self
 
 from django import forms
+from django.http import HttpRequest, QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -52,6 +53,18 @@ class PeriodForm(forms.Form):
         usual = Period.latest()
         dates = {} if "first" in query or "last" in query else vars(usual)
         super().__init__(dates | query.dict())
+
+    @classmethod
+    def of(cls, request: HttpRequest) -> Self:
+        """Chosen dates hold until others are chosen, or sign-out. No link need carry them."""
+        query = request.GET.copy()
+        if "first" not in query and "last" not in query:
+            query.update(QueryDict(request.session.get("period", "")))
+            return cls(query)
+        form = cls(query)
+        if form.is_valid() and request.session.get("period") != form.period.query:
+            request.session["period"] = form.period.query
+        return form
 
     def clean(self) -> None:
         first, last = self.cleaned_data.get("first"), self.cleaned_data.get("last")

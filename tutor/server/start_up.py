@@ -10,8 +10,8 @@ LOCK = int.from_bytes(b"liptutor")
 
 
 @contextmanager
-def one_at_a_time() -> Iterator[None]:
-    """The lock for migrating and loading the starters. It is released if its process dies."""
+def one_at_a_time(lock: int = LOCK) -> Iterator[None]:
+    """By default, the lock for migrating and loading the starters. It dies with its process."""
     if connection.vendor != "postgresql":
         yield
         return
@@ -23,5 +23,5 @@ def one_at_a_time() -> Iterator[None]:
     except psycopg.OperationalError as error:
         raise CommandError(f"Cannot use the database in LIPTUTOR_DATABASE_URL: {error}") from None
     with holder:
-        holder.execute("SELECT pg_advisory_lock(%s)", [LOCK])
+        holder.execute("SELECT pg_advisory_lock(%s)", [lock])
         yield

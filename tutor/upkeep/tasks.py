@@ -6,6 +6,7 @@ from huey import crontab
 from huey.contrib.djhuey import db_periodic_task, db_task
 
 from tutor.accounts import throttle
+from tutor.accounts.models import SentForm
 from tutor.media import outages
 from tutor.privacy import erasure, set_aside
 from tutor.upkeep import leftovers, model_updates
@@ -19,6 +20,7 @@ def tidy() -> None:
         lambda: leftovers.sweep(now),
         lambda: set_aside.tidy(now),
         throttle.forget_old_failures,
+        lambda: SentForm.objects.old().delete(),
         lambda: call_command("clearsessions"),
     ):
         with outages.carrying_on("One step of the hourly tidying failed"):

@@ -2,6 +2,7 @@
 // Only children that changed on the server are replaced, so focus and playing videos survive.
 
 import { hasUnsent } from "../unsent.js";
+import { newKey } from "./sending.js";
 
 const INTERVAL_MS = 1000;
 const regions = [...document.querySelectorAll("[data-live]")];
@@ -49,7 +50,7 @@ document.addEventListener("submit", async (event) => {
   if (!event.target.matches("[data-in-place]")) return;
   event.preventDefault();
   const token = document.querySelector("[name=csrfmiddlewaretoken]").value;
-  const body = new URLSearchParams({ csrfmiddlewaretoken: token, [event.submitter.name]: "" });
+  const body = new URLSearchParams({ csrfmiddlewaretoken: token, key: newKey(), [event.submitter.name]: "" });
   await fetch(event.target.action, { method: "POST", body, redirect: "manual" }).catch(() => null);
   refresh();
 });

@@ -13,7 +13,7 @@ let unsent = 0;
 guard(() => unsent > 0);
 
 /** A version 4 UUID. crypto.randomUUID is missing on plain HTTP, where files can still be sent. */
-function newKey() {
+export function newKey() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   bytes[6] = (bytes[6] & 0x0f) | 0x40;
   bytes[8] = (bytes[8] & 0x3f) | 0x80;

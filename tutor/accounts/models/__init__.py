@@ -4,6 +4,7 @@ from tutor.accounts.models.counts import Counts
 from tutor.accounts.models.erasures import Erasure
 from tutor.accounts.models.failures import SignInFailure
 from tutor.accounts.models.links import Invitation, SignInCard
+from tutor.accounts.models.sent_forms import SentForm
 from tutor.accounts.models.users import Role, User
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "Erasure",
     "Invitation",
     "Role",
+    "SentForm",
     "SignInCard",
     "SignInFailure",
     "User",

@@ -14,6 +14,11 @@ from tutor.accounts.models import Invitation
 def join(request: HttpRequest, token: str) -> HttpResponse:
     try:
         invitation = Invitation.objects.opened_by(token).get()
+        user = request.user if request.user.is_authenticated else None
+        joined = invitations.joined_by(invitation, user) if user else None
+        if user and joined and "accept" in request.POST:
+            invitations.accept(token, user)
+            return redirect("home")
         form_class = FirstAccountForm if invitation.is_first_account else AccountForm
         form = form_class(request.POST or None)
         if form.is_valid():
@@ -22,4 +27,5 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             return redirect("home")
     except Invitation.DoesNotExist:
         return render(request, "accounts/link_spent.html", status=404)
-    return render(request, "accounts/join.html", {"form": form, "invitation": invitation})
+    context = {"form": form, "invitation": invitation, "joined": joined}
+    return render(request, "accounts/join.html", context)

@@ -57,7 +57,7 @@ class ReferenceQuerySet(models.QuerySet["Reference"]):
         return self.active().filter(status=Reference.Status.READY)
 
     def visible_to(self, user: User) -> Self:
-        return self.filter(word__in=Word.objects.visible_to(user))
+        return self.filter(word__in=Word.objects.shown_to(user))
 
     def editable_by(self, user: User) -> Self:
         return self.filter(word__in=Word.objects.editable_by(user))

@@ -20,6 +20,14 @@ class WordQuerySet(models.QuerySet["Word"]):
     def visible_to(self, user: User) -> Self:
         return self.filter(lesson__in=Lesson.objects.visible_to(user))
 
+    def shown_to(self, user: User) -> Self:
+        """Also the words of attempts that they may see, whose lesson may no longer be theirs."""
+        tried = Word.objects.filter(attempts__learner__in=User.objects.visible_to(user))
+        return self.filter(
+            models.Q(lesson__in=Lesson.objects.visible_to(user))
+            | models.Exists(tried.filter(pk=models.OuterRef("pk")))
+        )
+
     def editable_by(self, user: User) -> Self:
         return self.filter(lesson__in=Lesson.objects.editable_by(user))
 

@@ -17,11 +17,11 @@ def reference_video(request: SignedInRequest, reference_id: UUID) -> HttpRespons
 
 @require_safe
 def picture(request: SignedInRequest, word_id: UUID) -> HttpResponseBase:
-    word = get_object_or_404(Word.objects.visible_to(request.user), pk=word_id)
+    word = get_object_or_404(Word.objects.shown_to(request.user), pk=word_id)
     return responses.send(request, word.picture)
 
 
 @require_safe
 def sign_clip(request: SignedInRequest, word_id: UUID) -> HttpResponseBase:
-    word = get_object_or_404(Word.objects.visible_to(request.user), pk=word_id)
+    word = get_object_or_404(Word.objects.shown_to(request.user), pk=word_id)
     return responses.send(request, word.sign_clip)

@@ -78,7 +78,7 @@ def word_attempts(request: SignedInRequest, learner_id: UUID, word_id: UUID) -> 
 
 def _class_context(request: SignedInRequest, class_id: UUID) -> dict[str, Any]:
     school_class = get_object_or_404(Class.objects.taught_by(request.user), pk=class_id)
-    form, lessons = PeriodForm(request.GET), class_figures.lessons_of(school_class)
+    form, lessons = PeriodForm.of(request), class_figures.lessons_of(school_class)
     lesson = next((one for one in lessons if str(one.pk) == request.GET.get("lesson")), None)
     return {
         "class": school_class,
@@ -91,7 +91,7 @@ def _class_context(request: SignedInRequest, class_id: UUID) -> dict[str, Any]:
 
 def _learner_context(request: SignedInRequest, learner_id: UUID) -> dict[str, Any]:
     learner = get_object_or_404(User.objects.taught_by(request.user), pk=learner_id)
-    form = PeriodForm(request.GET)
+    form = PeriodForm.of(request)
     return {
         "learner": learner,
         "class": Class.objects.taught_by(request.user).filter(learners=learner).first(),
