@@ -25,7 +25,10 @@ from .models import MODEL_VERSION as MODEL_VERSION
 from .phonetics.graphemes import Letters as Letters
 from .phonetics.graphemes import letters as letters
 from .phonetics.pronunciation import Sound as Sound
+from .phonetics.pronunciation import respell as respell
 from .phonetics.pronunciation import sounds as sounds
+from .phonetics.respelling import SOUND_KEY as SOUND_KEY
+from .phonetics.respelling import with_sounds as with_sounds
 from .recording import Recording as Recording
 from .recording import Span as Span
 from .recording import Utterance as Utterance

@@ -4,28 +4,8 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from lipmodel.phonetics import dictionary, numerals, rhymes
-from lipmodel.phonetics.symbols import Symbols
-
-# Every other sound is spelled as its ARPAbet symbol.
-_SPELLINGS = {
-    "AA": "ah",
-    "AE": "a",
-    "AH": "uh",
-    "AO": "aw",
-    "AW": "ow",
-    "AY": "eye",
-    "DH": "th",
-    "EH": "e",
-    "EY": "ay",
-    "HH": "h",
-    "IH": "i",
-    "IY": "ee",
-    "JH": "j",
-    "OW": "oh",
-    "UH": "uu",
-    "UW": "oo",
-}
+from lipmodel.phonetics import dictionary, drills, numerals, respelling, rhymes
+from lipmodel.phonetics.symbols import Symbols, unstressed
 
 CLOSING = frozenset({"P", "B", "M"})
 TOUCHING_TEETH = frozenset({"F", "V"})
@@ -54,7 +34,9 @@ def sounds(text: str | None, language: str | None) -> list[Sound] | None:
     Parameters
     ----------
     text : str
-        Case, accents and punctuation are ignored, and numbers are read as spoken.
+        Case, accents and punctuation are ignored, and numbers are read as spoken. A lone "f" or
+        "sh" is that sound, though "F" is the letter's name, and "fa" is a syllable. Sounds given by
+        `with_sounds` take the place of the dictionary's.
     language : str
         A tag such as ``en`` or ``en-GB``.
 
@@ -74,22 +56,59 @@ def sounds(text: str | None, language: str | None) -> list[Sound] | None:
     return found or None
 
 
+def respell(text: str | None, language: str | None) -> str:
+    """Write a word's sounds as `with_sounds` reads them, for an instructor to correct.
+
+    Returns
+    -------
+    str
+        Empty where `sounds` gives None.
+
+    Examples
+    --------
+    >>> lipmodel.respell("giraffe", "en")
+    'j-er-A-f'
+    """
+    return respelling.written(stressed_words(text, language))
+
+
 def spelling(symbol: str) -> str:
     """A sound as a child would read it."""
-    return _SPELLINGS.get(symbol, symbol.lower())
+    return respelling.letters_of("TH" if symbol == "DH" else symbol)
 
 
 def ways_of_words(text: str | None, language: str | None) -> list[tuple[Symbols, ...]]:
     """The ways to say each word of `text`, the commonest first. Empty where `sounds` is None."""
+    return [tuple(dict.fromkeys(map(unstressed, ways))) for ways in _stressed_ways(text, language)]
+
+
+def stressed_words(text: str | None, language: str | None) -> list[Symbols]:
+    """The commonest way to say each word, with each vowel's stress after it where it is known."""
+    return [ways[0] for ways in _stressed_ways(text, language)]
+
+
+def _stressed_ways(text: str | None, language: str | None) -> list[tuple[Symbols, ...]]:
     if not text or language_parts(language)[0] != "en":
         return []
+    text, given = respelling.split(text)
+    if given:
+        return [(word,) for word in given]
+    lone = [drills.lone_sound(word) for word in _WORD.findall(text.translate(_SIGNS))]
+    if lone and all(lone):
+        return [(word,) for word in lone]
     letters = unicodedata.normalize("NFKD", text).casefold().translate(_SIGNS)
     plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
     words = _WORD.findall(numerals.spelled_out(plain))
     if words == ["a"]:  # on its own, it is the letter
-        return [(("EY",),)]
-    found = [dictionary.ways(word) or (rhymes.guess(word) or (),) for word in words]
+        return [(("EY1",),)]
+    found = [_ways_of(word, may_be_drill=not text.isupper()) for word in words]
     return found if all(ways[0] for ways in found) else []
+
+
+def _ways_of(word: str, *, may_be_drill: bool) -> tuple[Symbols, ...]:
+    if may_be_drill and (syllables := drills.syllables(word)):
+        return (syllables,)
+    return dictionary.stressed_ways(word) or (rhymes.guess(word) or drills.syllables(word),)
 
 
 def language_parts(language: str | None) -> list[str]:

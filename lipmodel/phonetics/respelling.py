@@ -117,10 +117,9 @@ def _read(typed: str, count: int) -> list[Symbols]:
     if len(typed) > 8 * MOST_SOUNDS:
         raise _too_many()
     typed = typed.strip().strip("/[]")
-    if "," in typed:
-        words = typed.split(",")
-    else:
-        words = typed.split() if len(typed.split()) == count else [typed]
+    words = re.split("[,|]", typed)
+    if len(words) == 1 and len(typed.split()) == count:
+        words = typed.split()
     pieces = [_BREAKS.sub(" ", word).split() for word in words]
     flat = [piece for word in pieces for piece in word]
     if all(re.sub("[012]$", "", piece) in SYMBOLS for piece in flat):
