@@ -133,7 +133,7 @@ def learn(recordings: dict[CorpusClip, Recording]) -> dict[str, list[Utterance]]
 
 
 def write(learned: dict[str, list[Utterance]], folder: Path) -> None:
-    """Save the lessons in `folder`, the most visible words first."""
+    """Save the lessons in `folder`, numbers in order and else the most visible words first."""
     (folder / "starters").mkdir(parents=True, exist_ok=True)
     shows = {text: visibility(takes) for text, takes in learned.items()}
 
@@ -146,12 +146,11 @@ def write(learned: dict[str, list[Utterance]], folder: Path) -> None:
             takes.append({"track": name, "speaker": take.speaker, **times})
         return {"text": text, "visibility": round(shows[text], 2), "takes": takes}
 
+    def in_order(key: str, words: list[str]) -> list[str]:
+        return words if key == "numbers" else sorted(words, key=lambda text: -shows[text])
+
     lessons = [
-        {
-            "key": key,
-            "title": title,
-            "words": [entry(text) for text in sorted(words.split(), key=lambda t: -shows[t])],
-        }
+        {"key": key, "title": title, "words": list(map(entry, in_order(key, words.split())))}
         for key, (title, words) in LESSONS.items()
     ]
     credit = "Averaged from the GRID corpus (Cooke, Barker, Cunningham and Shao, 2006; CC BY 4.0)."

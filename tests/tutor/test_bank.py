@@ -88,6 +88,8 @@ def test_filters_narrow_together():
 def test_numbers_are_in_order():
     assert texts(bank.search(topic="numbers"))[:4] == ["zero", "one", "two", "three"]
     assert texts(bank.search(sound="N", topic="numbers"))[:4] == ["one", "seven", "nine", "ten"]
+    mixed = ["ball", "10", "Nine", "apple", "2"]
+    assert sorted(mixed, key=bank.numbers_first) == ["2", "Nine", "10", "ball", "apple"]
 
 
 def test_minimal_pairs_differ_in_those_two_sounds_alone():

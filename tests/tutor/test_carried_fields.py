@@ -8,7 +8,12 @@ import pytest
 from tutor.curriculum.models import Lesson
 from tutor.curriculum.sharing import archives, copies, manifest
 
-WORD = {"text": "Siobhan", "tip": "Like shiv-on", "given_sounds": "SH IH V | AO N"}
+WORD = {
+    "given_emoji": "👩‍🏫",
+    "text": "Siobhan",
+    "tip": "Like shiv-on",
+    "given_sounds": "SH IH V | AO N",
+}
 LESSON = {"language": "ga"}
 
 

@@ -34,6 +34,8 @@ def test_a_first_start_has_the_most_visible_words_ready(client, learner):
     assert [word.visibility for word in planned] == every[: runs.WORDS_A_RUN]
     (reference,) = replays.watchable(planned[0])
     assert reference.speaker.name == "average"
+    numbers = Lesson.objects.get(starter_key="numbers").words.values_list("text", flat=True)
+    assert " ".join(numbers) == "zero one two three four five six seven eight nine"
 
     client.force_login(learner)
     page = client.get(reverse("practice:word", args=[planned[0].pk]))

@@ -153,6 +153,9 @@ def test_a_start_changes_only_what_jobs_and_a_newer_model_must(school, original,
                 return key in approved
             case "django_session", _:
                 return released[table][key]["expire_date"] < "2026-11-20 10"
+            case "curriculum_word", "position":  # the starters' numbers are now in order
+                lesson = released["curriculum_lesson"][released[table][key]["lesson_id"]]
+                return lesson["starter_key"] == "numbers"
             case "curriculum_word_look_alikes", _:  # their rows are written anew
                 return True
         return column in changes.RECOMPUTED.get(table, ())

@@ -122,6 +122,14 @@ def search(
     return [next(numbers) if entry.topic == "numbers" else entry for entry in found]
 
 
+def numbers_first(text: str) -> tuple[bool, int]:
+    """A sort key that puts "2" and "nine" before "10", and all three before other words."""
+    named = [entry.text for entry in entries() if entry.topic == "numbers"]
+    if text.casefold() in named[:11]:  # zero to ten
+        return False, named.index(text.casefold())
+    return (False, int(text)) if text.isdecimal() else (True, 0)
+
+
 def partners(entry: Entry) -> list[Entry]:
     """The words that differ from it in one sound, and in their picture."""
     return [

@@ -13,7 +13,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tutor.accounts.models import Class, User
-from tutor.analysis import problems
+from tutor.analysis import phonetics, problems
+from tutor.bank import words as bank
 from tutor.curriculum import tasks
 from tutor.curriculum.models import Assignment, Lesson, Reference, Speaker, Word
 from tutor.media import files
@@ -80,9 +81,19 @@ def add_words(lesson: Lesson, texts: Iterable[str]) -> list[Word]:
             if len(known) >= MOST_WORDS:
                 raise ValidationError(_("A lesson holds at most %d words.") % MOST_WORDS)
             position += 1
-            known[text.casefold()] = lesson.words.create(text=text, position=position)
+            known[text.casefold()] = lesson.words.create(
+                text=text, position=position, given_sounds=_pictured_sounds(text, lesson.language)
+            )
         words.append(known[text.casefold()])
     return words
+
+
+def _pictured_sounds(text: str, language: str) -> str:
+    """The bank's sounds where they are not the dictionary's first, as for the "wind" that blows."""
+    entry = bank.find(text, language)
+    if not entry or entry.sounds == tuple(s.symbol for s in phonetics.sounds(text, language)):
+        return ""
+    return " ".join(entry.sounds)
 
 
 def place_of(word: Word) -> int:
@@ -106,6 +117,7 @@ def update_word(
     text: str,
     tip: str,
     place: int,
+    given_emoji: str | None = None,
     picture: File | None = None,
     sign_clip: File | None = None,
     remove_picture: bool = False,
@@ -113,6 +125,7 @@ def update_word(
 ) -> None:
     word.refresh_from_db()  # a job may have finished its clip since the form was sent
     word.text, word.tip = text, tip
+    word.given_emoji = given_emoji
     if picture or remove_picture:
         files.delete_on_commit(word.picture)
         word.picture = picture or ""

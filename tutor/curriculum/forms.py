@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from tutor.accounts.class_forms import DayInput, LineField
 from tutor.accounts.models import Class, User
 from tutor.accounts.text import one_line
+from tutor.bank import emoji
 from tutor.curriculum import authoring, naming, pictures
 from tutor.curriculum.models import Lesson, Reference, Word
 from tutor.media.fields import VideoField
@@ -132,6 +133,14 @@ class WordForm(forms.Form):
     remove_picture = forms.BooleanField(
         label=_("Remove the picture"), required=False, label_suffix=""
     )
+    given_emoji = forms.RegexField(
+        emoji.PATTERN,
+        label=_("Emoji, shown if there is no picture"),
+        max_length=emoji.LONGEST,
+        required=False,
+        strip=True,
+        error_messages={"invalid": _("Type or paste one emoji, or leave this empty.")},
+    )
     sign_clip = VideoField(label=_("Sign-language clip"), required=False, short=True)
     remove_sign_clip = forms.BooleanField(
         label=_("Remove the clip"), required=False, label_suffix=""
@@ -141,6 +150,7 @@ class WordForm(forms.Form):
         initial = {"text": word.text, "tip": word.tip, "place": authoring.place_of(word)}
         super().__init__(data, files, initial=initial)
         self.word = word
+        self.initial["given_emoji"] = word.emoji
         if not word.picture:
             del self.fields["remove_picture"]
         if not (word.sign_clip or word.sign_problem):
@@ -152,6 +162,11 @@ class WordForm(forms.Form):
         if text.casefold() in (word.text.casefold() for word in others):
             raise forms.ValidationError(_("This lesson has that word already."))
         return text
+
+    def clean_given_emoji(self) -> str | None:
+        """Left alone, the bank's emoji goes on following the text."""
+        typed: str = self.cleaned_data["given_emoji"]
+        return self.word.given_emoji if typed == self.word.emoji else typed
 
     def clean_picture(self) -> File | None:
         return (picture := self.cleaned_data["picture"]) and pictures.shrunk(picture)

@@ -7,6 +7,8 @@ from django.utils.translation import gettext_lazy as _
 
 from tutor.accounts.models import User
 from tutor.analysis import phonetics, problems
+from tutor.bank import emoji
+from tutor.bank import words as bank
 from tutor.curriculum.models.lessons import Lesson
 from tutor.media.files import random_name
 
@@ -55,6 +57,8 @@ class Word(models.Model):
     # The model that last imagined it, or found that it could not. Empty until one has tried.
     imagined_by = models.CharField(max_length=64, blank=True)
     picture = models.ImageField(_("picture"), upload_to=random_name, blank=True)
+    # Shown where there is no picture. None means the word bank's, and "" means no emoji.
+    given_emoji = models.CharField(max_length=emoji.LONGEST, null=True, blank=True)  # noqa: DJ001
     sign_clip = models.FileField(_("sign-language clip"), upload_to=random_name, blank=True)
     # The clip as it came, until `sign_clip` has been made from it, and why that failed if it did.
     sign_upload = models.FileField(upload_to=random_name, blank=True)
@@ -85,6 +89,13 @@ class Word(models.Model):
     def sounds(self) -> list[Any]:
         """The instructor's, or else the dictionary's. Empty where neither has them."""
         return phonetics.sounds(self.text, self.lesson.language, self.given_sounds)
+
+    @property
+    def emoji(self) -> str:
+        if self.given_emoji is not None:
+            return self.given_emoji
+        entry = bank.find(self.text, self.lesson.language)
+        return entry.emoji if entry else ""
 
     @property
     def shows_little(self) -> bool:

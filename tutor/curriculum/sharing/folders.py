@@ -8,6 +8,7 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from tutor.accounts.text import one_line
+from tutor.bank import words as bank
 from tutor.curriculum import authoring, naming
 from tutor.curriculum.sharing import manifest
 from tutor.curriculum.sharing.contents import Contents, Opener
@@ -43,5 +44,6 @@ def read(folder: Path, *, title: str, speaker: str, language: str) -> tuple[Cont
         raise BadLesson(_("There are no videos in %s.") % folder)
     if len(words) > authoring.MOST_WORDS:
         raise BadLesson(_("A lesson holds at most %d words.") % authoring.MOST_WORDS)
-    described = Manifest(manifest.FORMAT, manifest.VERSION, title, list(words.values()), language)
+    listed = sorted(words.values(), key=lambda word: bank.numbers_first(word.text))
+    described = Manifest(manifest.FORMAT, manifest.VERSION, title, listed, language)
     return Contents(described, files), [path for path in paths if str(path) not in files]

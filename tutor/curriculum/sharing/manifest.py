@@ -8,13 +8,14 @@ from msgspec import Meta, Struct
 
 from tutor.accounts.text import one_line
 from tutor.analysis import phonetics
+from tutor.bank import emoji
 from tutor.curriculum.authoring import MOST_WORDS
 from tutor.curriculum.naming import LONGEST_WORD
 
 NAME = "lesson.json"
 FORMAT, VERSION = "lip-tutor-lesson", 2
 # Plain values that an export, an import and a copy all carry. Each has its model field's name.
-WORD_FIELDS = ("text", "tip", "given_sounds")
+WORD_FIELDS = ("text", "tip", "given_sounds", "given_emoji")
 LESSON_FIELDS = ("language",)
 LANGUAGE = r"^([A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*)?\Z"
 
@@ -49,6 +50,7 @@ class WordEntry(Struct, omit_defaults=True):
     given_sounds: Annotated[
         str, Meta(max_length=phonetics.LONGEST_GIVEN, pattern=phonetics.GIVEN)
     ] = ""
+    given_emoji: Annotated[str, Meta(max_length=emoji.LONGEST, pattern=emoji.PATTERN)] | None = None
 
     def __post_init__(self) -> None:
         self.text, self.tip = _filled(self.text, "text"), one_line(self.tip)
