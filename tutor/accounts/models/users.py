@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from tutor.accounts.models.counts import Counts
+from tutor.accounts.models.looks import Look, Skin
 
 
 class Role(models.TextChoices):
@@ -58,6 +59,9 @@ class User(AbstractBaseUser):
     keeps_video = models.BooleanField(_("keep videos of attempts"), default=True)
     # Empty for one who follows their classes. `keeping.allowed` has what holds for them now.
     counts = models.CharField(max_length=8, choices=Counts, blank=True)
+    # Empty until someone chooses: see `shown_look`.
+    look = models.CharField(max_length=8, choices=Look, blank=True)
+    skin = models.PositiveSmallIntegerField(choices=Skin, default=Skin.TAN)
     created_at = models.DateTimeField(default=timezone.now)
     archived_at = models.DateTimeField(null=True, blank=True)
 
@@ -90,6 +94,11 @@ class User(AbstractBaseUser):
     @property
     def is_learner(self) -> bool:
         return self.role in (Role.LEARNER, Role.LONE_LEARNER)
+
+    @property
+    def shown_look(self) -> str:
+        """Unless it was chosen, playful for a learner in a class and plain for everyone else."""
+        return self.look or (Look.PLAYFUL if self.role == Role.LEARNER else Look.PLAIN)
 
     @property
     def writes_lessons(self) -> bool:

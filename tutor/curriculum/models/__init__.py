@@ -3,6 +3,7 @@ from tutor.curriculum.models.assignments import Assignment
 from tutor.curriculum.models.lessons import Lesson
 from tutor.curriculum.models.pairs import Pair
 from tutor.curriculum.models.references import Reference, Speaker, Take, TakeSpeech
+from tutor.curriculum.models.sound_signs import SoundSign
 from tutor.curriculum.models.words import Word
 
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "Lesson",
     "Pair",
     "Reference",
+    "SoundSign",
     "Speaker",
     "Take",
     "TakeSpeech",
