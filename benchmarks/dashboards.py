@@ -174,6 +174,9 @@ def _rule(instructor: Any) -> None:
         )
         for index, attempt in enumerate(ruled)
     )
+    for first, decision in enumerate(("right", "not_yet")):
+        theirs = [ruling.attempt_id for ruling in made[first::2]]
+        Attempt.objects.filter(pk__in=theirs).update(decision=decision)
     ApprovedTake.objects.bulk_create(
         ApprovedTake(ruling=r, created_at=r.created_at) for r in made[::2]
     )

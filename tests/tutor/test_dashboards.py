@@ -20,6 +20,7 @@ from tutor.curriculum import authoring
 from tutor.curriculum.models import Take
 from tutor.practice.models import ApprovedTake, Attempt, Hint, Ruling
 from tutor.practice.review import rulings
+from tutor.practice.schedule import scheduling
 from tutor.reports import trends
 from tutor.reports.hints import NAMES
 from tutor.reports.learner_figures import LearnerFigures
@@ -74,8 +75,11 @@ def log(robins, make_attempt, learner, classmate, outsider, lesson):
 
 
 def score(attempts):
-    outcomes = [attempt.outcome for attempt in attempts]
-    return outcomes.count("match"), outcomes.count("match") + outcomes.count("no_match")
+    """Successes, and successes with misses: by the ruling, or else by the verdict."""
+    ruled = dict(Ruling.objects.values_list("attempt", "decision"))
+    said = [ruled.get(attempt.pk, attempt.outcome) for attempt in attempts]
+    nothing = said.count("unsure") + said.count("unusable")
+    return said.count("match") + said.count("right"), len(said) - nothing
 
 
 def grouped(log, key):
@@ -89,13 +93,21 @@ def table(response):
 def test_the_class_dashboard_equals_a_count_of_the_log(client, robins, log):
     page = client.get(reverse("reports:class", args=[robins.pk]), DATES)
     figures = page.context["figures"]
-    assert "{} of {} firm verdicts".format(*score(log)) in page.text
+    assert "{} of {} tries".format(*score(log)) in page.text
+    verdicts = Counter(attempt.outcome for attempt in log)
+    assert f"({verdicts['match']} of {verdicts['match'] + verdicts['no_match']})" in page.text
     assert f'"attempts">{len(log)}<' in page.text
 
     pairs = {k: score(v) for k, v in grouped(log, lambda a: (a.learner_id, a.word_id)).items()}
     cells = re.findall(r'/learners/([\w-]+)/report/([\w-]+)/\?[^"]+">(\d+)/(\d+)<', page.text)
     assert set(cells) == {tuple(map(str, pair + counts)) for pair, counts in pairs.items()}
-    hard = {pair for pair, (match, firm) in pairs.items() if firm >= 4 and match < firm / 2}
+    hard = set()
+    for pair, theirs in grouped(log, lambda a: (a.learner_id, a.word_id)).items():
+        scheduling.refresh(theirs[0].learner, theirs[0].word)
+        counted = [a for a in sorted(theirs, key=lambda a: a.created_at) if score([a])[1]]
+        if score(counted[-6:])[0] < 3:
+            hard.add(pair)
+    figures = client.get(reverse("reports:class", args=[robins.pk]), DATES).context["figures"]
     assert (
         hard
         == {(r.learner.pk, word.pk) for r in figures.need_help for word in r.hard_words}
@@ -104,7 +116,8 @@ def test_the_class_dashboard_equals_a_count_of_the_log(client, robins, log):
 
     words = {word: score(theirs) for word, theirs in grouped(log, lambda a: a.word).items()}
     assert [w for w, _ in figures.hardest] == sorted(words, key=lambda w: words[w][0] / words[w][1])
-    hints = Counter(NAMES[hint.kind] for hint in Hint.objects.all() if hint.attempt in log)
+    needed = [attempt for attempt in log if not attempt.rulings.filter(decision="right")]
+    hints = Counter(NAMES[hint.kind] for hint in Hint.objects.all() if hint.attempt in needed)
     assert dict(figures.hints) == hints
 
     firm = [r for r in Ruling.objects.all() if r.attempt in log and r.attempt.outcome != "unsure"]
@@ -118,7 +131,7 @@ def test_the_class_dashboard_equals_a_count_of_the_log(client, robins, log):
 def test_a_learners_report_equals_a_count_of_the_log(client, learner, log, name):
     own = [attempt for attempt in log if attempt.learner == learner]
     page = client.get(reverse(f"reports:{name}", args=[learner.pk]), DATES)
-    assert "{} of {} firm verdicts".format(*score(own)) in page.text
+    assert "{} of {} tries".format(*score(own)) in page.text
     assert f">{len({f'{a.created_at:%j %H:%M}' for a in own})} min<" in page.text
     assert "do not measure intelligibility" in page.text
     days = grouped(own, lambda attempt: attempt.created_at.astimezone(ZONE).date())

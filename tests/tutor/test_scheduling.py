@@ -51,7 +51,10 @@ def test_a_success_is_never_due_sooner_than_a_miss(entries):
     assert hit.card.due >= miss.card.due > later
     days = {time.date() for time, result in log if result is Grade.SUCCESS}
     assert (hit.success_days, miss.success_days) == (len(days) + 1, len(days))
-    assert bool(miss.mastered_at) == (len(days) >= scheduling.MASTERY_DAYS)
+    latest = [*(result is Grade.SUCCESS for _, result in log), False][-6:]
+    is_failing = len(latest) >= 4 and sum(latest) < len(latest) / 2
+    assert bool(miss.mastered_at) == (len(days) >= 3 and not is_failing)
+    assert (miss.states[-1][1] == "needs_help") == is_failing
 
 
 def more_words(reference, count):

@@ -61,9 +61,9 @@ def test_reports_show_sound_beside_lips_and_by_position(client, say, learner, ma
         ("reports:printable", learner),
     ]:
         page = get(client, name, about)
-        assert text(page, ".headline div") == "Matched 25% 1 of 4 firm verdicts"
-        assert text(page, "[data-figure=lips]") == "Lips matched 83% 5 of 6, and 0 not sure"
-        assert text(page, "[data-figure=sound]") == "Sound matched 25% 1 of 4, and 1 not sure"
+        assert text(page, ".headline div") == "Matched 25% 1 of 4 tries"
+        assert text(page, "[data-figure=lips]") == "Lips, by computer 83% 5 of 6, and 0 not sure"
+        assert text(page, "[data-figure=sound]") == "Sound, by computer 25% 1 of 4, and 1 not sure"
         assert text(page, "#sounds tbody") == (
             "m heard as b 2/4 5/5 78% uh (cup) left out 4/5 80% ah (father) 5/5 100%"
         )
@@ -76,7 +76,7 @@ def test_sound_that_may_be_anothers_is_not_counted_as_the_learners(client, say, 
     say(RIGHT, outcome="no_match")
     say(["no_match"] * 4, outcome="unsure", flaw="two_speakers")
     page = get(client, "reports:learner", learner)
-    assert text(page, "[data-figure=sound]") == "Sound matched 100% 1 of 1, and 2 not sure"
+    assert text(page, "[data-figure=sound]") == "Sound, by computer 100% 1 of 1, and 2 not sure"
     assert text(page, "#sounds tfoot") == "All sounds 100% 100% 100% 100%"
     rows = table(get(client, "reports:learner_sounds", learner))
     assert {(row["Matched"], row["Not yet"]) for row in rows} == {("1", "0")}
@@ -105,7 +105,7 @@ def test_a_report_on_lips_alone_claims_nothing_of_sound(client, say, learner, ma
     make_attempt()
     page = get(client, "reports:learner", learner)
     assert text(page, ".headline dt") == "Lips matched"
-    assert "Sound matched" not in page.text and "how a word sounded" in page.text
+    assert "Sound, by computer" not in page.text and "how a word sounded" in page.text
 
 
 def test_totals_equal_a_count_of_the_log(client, say, instructor, learner, classmate, outsider):

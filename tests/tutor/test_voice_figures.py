@@ -42,7 +42,7 @@ def test_dashboards_count_the_voice_apart_from_the_lips(
     client.force_login(instructor)
     for name in ("reports:learner", "reports:printable"):
         page = client.get(reverse(name, args=[learner.pk]))
-        assert text(page, "[data-figure=matched]") == "7 of 7 firm verdicts"
+        assert text(page, "[data-figure=matched]") == "7 of 7 tries"
         assert text(page, "[data-figure=voice]") == (
             "Voice on 75% 3 with voice, 1 without 1 muted, 1 too noisy, 1 not checked"
         )

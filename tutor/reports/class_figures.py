@@ -12,12 +12,13 @@ from django.utils import timezone
 
 from tutor.accounts.models import Class, User
 from tutor.curriculum.models import Assignment, Lesson, Word
-from tutor.practice.models import Attempt, Schedule
+from tutor.practice.models import Attempt, State
 from tutor.practice.review import agreement
 from tutor.reports import hints, tallies
 from tutor.reports.periods import Period
 from tutor.reports.sounds import SoundFigures
 from tutor.reports.tallies import Parts, Tally, VoiceTally
+from tutor.reports.words import Words
 
 STOPPED_AFTER = timedelta(days=7)  # a guess
 MOST_COLUMNS = 60
@@ -51,7 +52,7 @@ def lessons_of(school_class: Class) -> list[Lesson]:
 
 
 class ClassFigures:
-    """Over the class's current learners, and over one lesson if it is given."""
+    """Over the class's current learners, and over one lesson's words if it is given."""
 
     def __init__(self, school_class: Class, period: Period, lesson: Lesson | None = None) -> None:
         self.school_class, self.period, self.lesson = school_class, period, lesson
@@ -63,64 +64,67 @@ class ClassFigures:
         self.learners: list[User] = list(self.last_attempts)
         self.attempts = tallies.attempts_of(self.learners, period)
         if lesson:
-            self.attempts = self.attempts.filter(word__lesson=lesson)
+            self.attempts = self.attempts.filter(word__in=self._same_as_lessons)
+
+    @cached_property
+    def _same_as_lessons(self) -> list[UUID]:
+        """The lesson's words, in whichever lesson they were tried."""
+        tried = Word.objects.filter(Q(lesson=self.lesson) | Q(pk__in=self.attempts.values("word")))
+        words = list(tried.select_related("lesson"))
+        keys = {word.same_key for word in words if word.lesson == self.lesson}
+        return [word.pk for word in words if word.same_key in keys]
+
+    @cached_property
+    def _tallies(self) -> dict[tuple[UUID, UUID], Tally]:
+        return tallies.by(self.attempts, "learner", "word")
+
+    @cached_property
+    def _words(self) -> Words:
+        lessons = [self.lesson] if self.lesson else lessons_of(self.school_class)
+        return Words(lessons, {word for _, word in self._tallies})
 
     @cached_property
     def tallies(self) -> dict[tuple[UUID, UUID], Tally]:
         """By learner and word."""
-        return tallies.by(self.attempts, "learner", "word")
+        return {key: Tally.of(same) for key, same in self._words.gather(self._tallies).items()}
+
+    @cached_property
+    def parts_by_word(self) -> dict[tuple[UUID, UUID], Parts]:
+        parts = self._words.gather(tallies.parts_by(self.attempts, "learner", "word"))
+        return {key: Parts.of(same) for key, same in parts.items()}
 
     @cached_property
     def total(self) -> Tally:
         return Tally.of(self.tallies.values())
 
-    @cached_property
+    @property
     def words(self) -> list[Word]:
         """Every word that is assigned, or that was tried in these days."""
-        lessons = [self.lesson] if self.lesson else lessons_of(self.school_class)
-        tried = {word for _, word in self.tallies}
-        words = Word.objects.filter(Q(lesson__in=lessons, retired_at=None) | Q(pk__in=tried))
-        return list(
-            words.select_related("lesson").order_by("-lesson__created_at", "lesson_id", "position")
-        )
+        return self._words.listed
 
     @property
     def columns(self) -> list[Word]:
         return self.words if self.lesson else self.words[:MOST_COLUMNS]
 
     @cached_property
-    def learned(self) -> set[tuple[UUID, UUID]]:
-        learned = Schedule.objects.filter(
-            learner__in=self.learners, mastered_at__lt=self.period.end
-        )
-        return set(learned.values_list("learner", "word"))
+    def states(self) -> dict[tuple[UUID, UUID], State]:
+        """By learner and word."""
+        return self._words.states(self.learners, self.period)
 
     @cached_property
     def rows(self) -> list[Row]:
-        words = {word.pk: word for word in self.words}
         columns = [(word.pk, str(word.pk)) for word in self.columns]
         theirs: defaultdict[UUID, dict[UUID, Tally]] = defaultdict(dict)
         for (learner_id, word_id), tally in self.tallies.items():
             theirs[learner_id][word_id] = tally
-        rows = []
-        for learner in self.learners:
-            own = theirs[learner.pk]
-            hard = sorted(
-                (tally.percent, words[pk].text, pk)
-                for pk, tally in own.items()
-                if tally.is_struggling
-            )
-            cells = [_cell(text, own.get(pk)) for pk, text in columns]
-            rows.append(
-                Row(
-                    learner,
-                    self.last_attempts[learner],
-                    Tally.of(own.values()),
-                    cells,
-                    [words[pk] for *_, pk in hard],
-                )
-            )
-        return rows
+        hard = defaultdict(list)
+        for (learner_id, word_id), state in self.states.items():
+            if state == State.NEEDS_HELP:
+                hard[learner_id].append(self._words.shown_for[word_id])
+        return [
+            _row(learner, last, theirs[learner.pk], columns, hard[learner.pk])
+            for learner, last in self.last_attempts.items()
+        ]
 
     @cached_property
     def need_help(self) -> list[Row]:
@@ -173,8 +177,24 @@ class ClassFigures:
     def agreement(self) -> agreement.Agreement:
         rulings = agreement.rulings_on(self.learners, self.period.start, self.period.end)
         if self.lesson:
-            rulings = rulings.filter(attempt__word__lesson=self.lesson)
+            rulings = rulings.filter(attempt__word__in=self._same_as_lessons)
         return agreement.Agreement.of(rulings)
+
+
+def _row(
+    learner: User,
+    last_attempt_at: datetime | None,
+    own: dict[UUID, Tally],
+    columns: list[tuple[UUID, str]],
+    hard_words: list[Word],
+) -> Row:
+    return Row(
+        learner,
+        last_attempt_at,
+        Tally.of(own.values()),
+        [_cell(text, own.get(pk)) for pk, text in columns],
+        sorted(hard_words, key=lambda word: (own.get(word.pk, Tally()).percent or 0, word.text)),
+    )
 
 
 def _cell(word_id: str, tally: Tally | None) -> Cell:

@@ -3,7 +3,7 @@
 from django.db.models import Count, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from tutor.practice.models import Attempt
+from tutor.practice.models import Attempt, Decision
 
 NAMES = {
     "close_lips": _("Close the lips"),
@@ -19,7 +19,9 @@ SHOWN = 5
 
 
 def commonest(attempts: QuerySet[Attempt]) -> list[tuple[str, int]]:
-    counts = attempts.filter(hints__isnull=False).values_list("hints__kind").annotate(n=Count("*"))
+    """A hint that was given for an attempt since ruled right was not needed."""
+    needed = attempts.exclude(decision=Decision.RIGHT)
+    counts = needed.filter(hints__isnull=False).values_list("hints__kind").annotate(n=Count("*"))
     return [
         (str(NAMES.get(kind, kind)), n) for kind, n in counts.order_by("-n", "hints__kind")[:SHOWN]
     ]

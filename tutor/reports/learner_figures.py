@@ -6,17 +6,17 @@ from datetime import date, datetime
 from functools import cached_property
 from uuid import UUID
 
-from django.db.models import Q
 from django.utils import timezone
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Lesson, Word
-from tutor.practice.models import ApprovedTake, Result, Schedule
+from tutor.practice.models import ApprovedTake, State
 from tutor.practice.review import agreement
 from tutor.reports import hints, tallies, trends
 from tutor.reports.periods import Period
 from tutor.reports.sounds import SoundFigures
 from tutor.reports.tallies import Parts, Tally
+from tutor.reports.words import Words, state_shown
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,7 @@ class WordRow:
     tally: Tally
     parts: Parts
     approved: int
-    learned_at: datetime | None
-
-    @property
-    def needs_help(self) -> bool:
-        """Even if it was learned once."""
-        return self.tally.is_struggling
+    state: State
 
 
 class LearnerFigures:
@@ -39,70 +34,72 @@ class LearnerFigures:
         self.attempts = tallies.attempts_of([learner], period)
 
     @cached_property
-    def by_word(self) -> dict[UUID, Tally]:
-        return {word: tally for (word,), tally in tallies.by(self.attempts, "word").items()}
+    def _tallies(self) -> dict[tuple[UUID, UUID], Tally]:
+        return tallies.by(self.attempts, "learner", "word")
+
+    @property
+    def _tried(self) -> list[UUID]:
+        return [word for _, word in self._tallies]
 
     @cached_property
     def total(self) -> Tally:
-        return Tally.of(self.by_word.values())
+        return Tally.of(self._tallies.values())
 
     @cached_property
-    def _log(self) -> list[tuple[datetime, str]]:
-        return list(self.attempts.values_list("created_at", "result"))
+    def _log(self) -> list[tuple[datetime, str, str]]:
+        return list(self.attempts.values_list("created_at", "result", "decision"))
 
     @cached_property
     def by_day(self) -> dict[date, Tally]:
         zone = timezone.get_current_timezone()
-        days: defaultdict[date, Counter[str]] = defaultdict(Counter)
-        for time, result in self._log:
-            days[time.astimezone(zone).date()][Result(result).counts_as] += 1
-        return {day: Tally(**counts) for day, counts in days.items()}
+        days: defaultdict[date, Tally] = defaultdict(Tally)
+        for time, result, decision in self._log:
+            days[time.astimezone(zone).date()].count(result, decision)
+        return dict(days)
 
     @property
     def minutes(self) -> int:
         """Practice time: the minutes of the clock in which there was an attempt."""
-        return len({time.timestamp() // 60 for time, _ in self._log})
+        return len({time.timestamp() // 60 for time, *_ in self._log})
 
     @cached_property
     def words(self) -> list[WordRow]:
         """Every word that is assigned, or that was tried in these days."""
-        assigned = Q(lesson__in=Lesson.objects.active().assigned_to(self.learner), retired_at=None)
-        words = Word.objects.filter(assigned | Q(pk__in=self.by_word)).select_related("lesson")
-        schedules = Schedule.objects.filter(learner=self.learner, mastered_at__lt=self.period.end)
-        learned = dict(schedules.values_list("word", "mastered_at"))
+        words = Words(Lesson.objects.active().assigned_to(self.learner), self._tried)
+        counts, parts = words.gather(self._tallies), words.gather(self._parts)
+        states = words.states([self.learner], self.period)
         takes = ApprovedTake.objects.in_use().filter(ruling__learner=self.learner)
-        approved = Counter(takes.values_list("ruling__attempt__word", flat=True))
-        return [
-            WordRow(
-                word,
-                self.by_word.get(word.pk, Tally()),
-                self._parts.get((word.pk,), Parts()),
-                approved[word.pk],
-                learned.get(word.pk),
-            )
-            for word in words.order_by("-lesson__created_at", "lesson_id", "position")
-        ]
+        approved = Counter(
+            words.shown_for.get(pk) for pk in takes.values_list("ruling__attempt__word", flat=True)
+        )
+        rows = []
+        for word in words.listed:
+            key = (self.learner.pk, word.pk)
+            tally = Tally.of(counts.get(key, ()))
+            state = state_shown(states.get(key), tally)
+            rows.append(WordRow(word, tally, Parts.of(parts.get(key, ())), approved[word], state))
+        return rows
 
-    @cached_property
+    @property
     def learned(self) -> list[WordRow]:
-        return [row for row in self.words if row.learned_at]
+        return [row for row in self.words if row.state == State.LEARNED]
 
-    @cached_property
+    @property
     def hard(self) -> list[WordRow]:
-        return [row for row in self.words if row.needs_help]
+        return [row for row in self.words if row.state == State.NEEDS_HELP]
 
-    @cached_property
+    @property
     def practising(self) -> list[WordRow]:
-        return [r for r in self.words if r.tally.attempts and not (r.learned_at or r.needs_help)]
+        return [row for row in self.words if row.state == State.PRACTISING]
 
     @cached_property
     def trend(self) -> trends.Trend:
-        changes = trends.changes(self.learner, self.period, self.by_word, self.attempts)
+        changes = trends.changes(self.learner, self.period, self._tried, self.attempts)
         return trends.Trend(self.period, self.by_day, changes)
 
     @cached_property
-    def _parts(self) -> dict[tuple[UUID], Parts]:
-        return tallies.parts_by(self.attempts, "word")
+    def _parts(self) -> dict[tuple[UUID, UUID], Parts]:
+        return tallies.parts_by(self.attempts, "learner", "word")
 
     @cached_property
     def parts(self) -> Parts:

@@ -7,12 +7,11 @@ from functools import cached_property
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from tutor.bank.sounds import PLACES, name
-from tutor.practice.models import Attempt, AttemptSound, Result, Sound
-from tutor.reports import tallies
+from tutor.practice.models import Attempt, AttemptSound, Decision, Result, Sound, sound_counts_as
 from tutor.reports.tallies import Tally
 
 HARDEST = 5
@@ -30,9 +29,12 @@ def mistake(heard_as: str | None) -> str:
 class SoundTally(Tally):
     mistakes: Counter[str] = field(default_factory=Counter)  # by what was heard, or ""
 
-    def add(self, outcome: str, heard_as: str | None, count: int) -> None:
-        tallies.add(self, outcome, count)
-        if heard_as is not None:
+    def add(
+        self, outcome: str, heard_as: str | None, of_word: str, decision: str, count: int
+    ) -> None:
+        counted = sound_counts_as(outcome, of_word=of_word, decision=decision)
+        self.count_as(counted, outcome, bool(decision), count)
+        if heard_as is not None and counted != Sound.MATCH:
             self.mistakes[heard_as] += count
 
     @property
@@ -104,11 +106,11 @@ def by_learner(attempts: QuerySet[Attempt]) -> dict[UUID, dict[tuple[str, str], 
 
 def _heard(attempts: QuerySet[Attempt]) -> QuerySet[Attempt]:
     """Sound that may have been someone else's says nothing of this learner."""
-    return attempts.exclude(sound=Sound.NOT_CHECKED).exclude(result=Result.SOMEONE_ELSE)
+    someone_elses = Q(result=Result.SOMEONE_ELSE) & ~Q(decision=Decision.RIGHT)
+    return attempts.exclude(sound=Sound.NOT_CHECKED).exclude(someone_elses)
 
 
 def _counts(attempts: QuerySet[Attempt], *more: str) -> Iterable[tuple[Any, ...]]:
     sounds = AttemptSound.objects.filter(attempt__in=attempts.values("pk")).order_by()
-    return sounds.values_list(*more, "symbol", "place", "outcome", "heard_as").annotate(
-        n=Count("*")
-    )
+    facts = ("symbol", "place", "outcome", "heard_as", "attempt__sound", "attempt__decision")
+    return sounds.values_list(*more, *facts).annotate(n=Count("*"))

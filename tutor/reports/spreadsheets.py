@@ -9,7 +9,7 @@ from itertools import product
 from typing import IO
 from uuid import UUID
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -23,9 +23,11 @@ from tutor.practice.models import (
     Ruling,
     Sound,
     SoundFlaw,
+    State,
     Voice,
+    counts_as,
 )
-from tutor.reports import sounds, tallies
+from tutor.reports import sounds, tallies, words
 from tutor.reports.class_figures import ClassFigures
 
 Rows = Iterable[Sequence[object]]
@@ -46,17 +48,19 @@ def summary(figures: ClassFigures) -> Iterator[Sequence[object]]:
         *(_("Learner"), _("Lesson"), _("Word"), *_results(), _("Could not check")),
         *(_("Match rate (%)"), _("Learned")),
         *(_("Lips matched"), _("Lips not yet"), _("Sound matched"), _("Sound not yet")),
+        *(_("State"), *_computers()),
     ]
-    parts = tallies.parts_by(figures.attempts, "learner", "word")
     for learner in figures.learners:
         for word in figures.words:
             if tally := figures.tallies.get(key := (learner.pk, word.pk)):
-                own = parts.get(key, tallies.Parts())
+                own = figures.parts_by_word.get(key, tallies.Parts())
+                state = words.state_shown(figures.states.get(key), tally)
                 yield [
                     *(learner.name, word.lesson.title, word.text),
                     *(tally.match, tally.no_match, tally.unsure, tally.unusable, tally.percent),
-                    _("Yes") if key in figures.learned else _("No"),
+                    _("Yes") if state == State.LEARNED else _("No"),
                     *(own.lips.match, own.lips.no_match, own.sound.match, own.sound.no_match),
+                    *(str(state.label), tally.ruled, tally.computer_percent),
                 ]
 
 
@@ -64,7 +68,7 @@ def by_sound(learners: Iterable[User], attempts: QuerySet[Attempt]) -> Iterator[
     """A row for each learner, sound and place in the word."""
     yield [
         *(_("Learner"), _("Sound"), _("ARPAbet"), _("Position"), *_results()),
-        *(_("Match rate (%)"), _("Usual mistake")),
+        *(_("Match rate (%)"), _("Usual mistake"), *_computers()),
     ]
     found = sounds.by_learner(attempts)
     for learner in learners:
@@ -74,7 +78,7 @@ def by_sound(learners: Iterable[User], attempts: QuerySet[Attempt]) -> Iterator[
                 yield [
                     *(learner.name, sounds.name(symbol), symbol, str(sounds.PLACES[place])),
                     *(tally.match, tally.no_match, tally.unsure),
-                    *(tally.percent, tally.usual_mistake),
+                    *(tally.percent, tally.usual_mistake, tally.ruled, tally.computer_percent),
                 ]
 
 
@@ -84,7 +88,7 @@ def log(attempts: QuerySet[Attempt]) -> Iterator[Sequence[object]]:
         *(_("Time"), _("Learner"), _("Lesson"), _("Word"), _("Verdict"), _("Ruling"), _("Voice")),
         *(_("Approved takes that the judge had"), _("Model")),
         *(_("Sound"), _("Why the sound was not checked"), _("What counted"), _("Result")),
-        _("Sounds that did not match"),
+        *(_("Sounds that did not match"), _("Counts as"), _("Help given"), _("Said instead")),
     ]
     coded = {
         "outcome": Outcome,
@@ -100,19 +104,34 @@ def log(attempts: QuerySet[Attempt]) -> Iterator[Sequence[object]]:
         *("learner__name", "word__lesson__title", "word__text", "outcome", "decision", "voice"),
         *("approved_take_count", "model_version", "sound", "sound_flaw", "counts", "result"),
     )
-    standing = Ruling.objects.standing().filter(attempt=OuterRef("pk"))
-    rows = attempts.annotate(decision=Subquery(standing.values("decision"))).order_by("created_at")
+    rows = attempts.order_by("created_at")
     missed = _missed_sounds(attempts)
+    counted = {Outcome.MATCH: _("Success"), Outcome.NO_MATCH: _("Miss")}
+    noted = _noted(attempts)
     for row in rows.values("pk", "created_at", *names).iterator():
         yield [
             f"{timezone.localtime(row['created_at']):%Y-%m-%d %H:%M:%S}",
             *(labels[name].get(row[name]) if name in labels else row[name] for name in names),
             "; ".join(missed.get(row["pk"], ())),
+            counted.get(counts_as(row["result"], row["decision"]), _("Nothing")),
+            *noted.get(row["pk"], ("", "")),
         ]
 
 
 def _results() -> list[str]:
     return [str(result.label) for result in (Result.MATCH, Result.NO_MATCH, Result.UNSURE)]
+
+
+def _computers() -> list[str]:
+    return [_("With a ruling"), _("Computer alone (%)")]
+
+
+def _noted(attempts: QuerySet[Attempt]) -> dict[UUID, tuple[str, str]]:
+    """For each attempt ruled in a session: the help given, and what was said instead."""
+    labels = {value: str(label) for value, label in Ruling.Help.choices}
+    rulings = Ruling.objects.standing().filter(attempt__in=attempts.exclude(decision=""))
+    rows = rulings.values_list("attempt", "help_given", "said_instead")
+    return {attempt: (labels.get(given, ""), said) for attempt, given, said in rows}
 
 
 def _missed_sounds(attempts: QuerySet[Attempt]) -> dict[UUID, list[str]]:

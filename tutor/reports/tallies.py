@@ -5,23 +5,31 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 
 from tutor.accounts.models import User
-from tutor.practice.models import COUNTED_AS, Attempt, Outcome, Result, Sound, Voice
+from tutor.practice.models import Attempt, Decision, Outcome, Result, Sound, Voice, counts_as
 from tutor.reports.periods import Period
 
-# Both are guesses.
-LEAST_FOR_A_RATE = 4
-HELP_BELOW_PERCENT = 50
+LEAST_FOR_A_RATE = 4  # a guess
+
+
+def percent(part: int, whole: int) -> int | None:
+    return int(100 * part / whole + 0.5) if whole else None
 
 
 @dataclass(slots=True)
 class Tally:
+    """Successes, misses and what counts as nothing, following the rulings."""
+
     match: int = 0
     no_match: int = 0
     unsure: int = 0
     unusable: int = 0
+    # How many had a ruling, and what the computer alone made of them all.
+    ruled: int = 0
+    computer_match: int = 0
+    computer_decided: int = 0
 
     @classmethod
     def of(cls, parts: Iterable["Tally"]) -> "Tally":
@@ -31,7 +39,20 @@ class Tally:
             whole.no_match += part.no_match
             whole.unsure += part.unsure
             whole.unusable += part.unusable
+            whole.ruled += part.ruled
+            whole.computer_match += part.computer_match
+            whole.computer_decided += part.computer_decided
         return whole
+
+    def count(self, result: str, decision: str, times: int = 1) -> None:
+        """Add attempts with this result and this ruling."""
+        self.count_as(counts_as(result, decision), counts_as(result, ""), bool(decision), times)
+
+    def count_as(self, outcome: str, computers: str, is_ruled: bool, times: int) -> None:
+        add(self, outcome, times)
+        self.ruled += is_ruled * times
+        self.computer_match += (computers == "match") * times
+        self.computer_decided += (computers in ("match", "no_match")) * times
 
     @property
     def attempts(self) -> int:
@@ -43,8 +64,12 @@ class Tally:
 
     @property
     def percent(self) -> int | None:
-        """The match rate. Unsure and unusable attempts are no part of it."""
-        return int(100 * self.match / self.decided + 0.5) if self.decided else None
+        """The rate of success. Unsure and unusable attempts are no part of it."""
+        return percent(self.match, self.decided)
+
+    @property
+    def computer_percent(self) -> int | None:
+        return percent(self.computer_match, self.computer_decided)
 
     @property
     def has_a_rate(self) -> bool:
@@ -58,10 +83,6 @@ class Tally:
         rate = self.match / self.decided
         return "high" if rate >= 0.8 else "middle" if rate >= 0.5 else "low"
 
-    @property
-    def is_struggling(self) -> bool:
-        return self.has_a_rate and 100 * self.match < HELP_BELOW_PERCENT * self.decided
-
 
 def attempts_of(learners: Iterable[User], period: Period) -> QuerySet[Attempt]:
     return Attempt.objects.counted().filter(
@@ -73,13 +94,11 @@ def attempts_of(learners: Iterable[User], period: Period) -> QuerySet[Attempt]:
 
 def by(attempts: QuerySet[Attempt], *fields: str) -> dict[tuple[Any, ...], Tally]:
     """A tally for each combination of `fields` that has attempts."""
-    order = (Outcome.MATCH, Outcome.NO_MATCH, Outcome.UNSURE, Outcome.UNUSABLE)
-    counts = {
-        outcome.value: Count("result", filter=Q(result__in=COUNTED_AS[outcome]))
-        for outcome in order
-    }
-    rows = attempts.values(*fields).annotate(**counts).values_list(*fields, *counts)
-    return {row[: len(fields)]: Tally(*row[len(fields) :]) for row in rows}
+    found: defaultdict[tuple[Any, ...], Tally] = defaultdict(Tally)
+    rows = attempts.values_list(*fields, "result", "decision").annotate(n=Count("*"))
+    for *key, result, decision, count in rows:
+        found[tuple(key)].count(result, decision, count)
+    return dict(found)
 
 
 @dataclass(slots=True)
@@ -104,12 +123,12 @@ class VoiceTally:
 
     @property
     def percent(self) -> int | None:
-        return int(100 * self.heard / self.decided + 0.5) if self.decided else None
+        return percent(self.heard, self.decided)
 
 
 @dataclass(slots=True)
 class Parts:
-    """The verdicts that the results of usable attempts were made from."""
+    """The computer's verdicts, which the results of usable attempts were made from."""
 
     lips: Tally = field(default_factory=Tally)
     sound: Tally = field(default_factory=Tally)  # `unusable` counts those that were not checked
@@ -141,10 +160,12 @@ def parts_by(attempts: QuerySet[Attempt], *fields: str) -> dict[tuple[Any, ...],
     """For each combination of `fields` that has usable attempts."""
     found: defaultdict[tuple[Any, ...], Parts] = defaultdict(Parts)
     usable = attempts.exclude(outcome=Outcome.UNUSABLE)
-    rows = usable.values_list(*fields, "result", "outcome", "sound", "voice")
-    for *key, result, lips, sound, voice, count in rows.annotate(n=Count("*")):
+    rows = usable.values_list(*fields, "result", "decision", "outcome", "sound", "voice")
+    for *key, result, decision, lips, sound, voice, count in rows.annotate(n=Count("*")):
         if result == Result.SOMEONE_ELSE and sound != Sound.NOT_CHECKED:
             sound = Sound.UNSURE
+        if decision == Decision.RIGHT and voice == Voice.SILENT:  # a person says otherwise
+            voice = Voice.NOT_CHECKED
         parts = found[tuple(key)]
         add(parts.lips, lips, count)
         add(parts.sound, Outcome.UNUSABLE if sound == Sound.NOT_CHECKED else sound, count)

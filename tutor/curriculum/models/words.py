@@ -14,6 +14,17 @@ from tutor.media.files import random_name
 
 LITTLE_SHOWS = 0.3  # on the scale of `lipmodel.visibility`; a guess
 
+SameKey = tuple[str, str]
+
+
+def same_key(text: str, language: str) -> SameKey:
+    """Equal for the same word in any lesson, so that a learner has one record of it.
+
+    Capitals and a language's region make no difference, except that "F" is a letter's name and "f"
+    its sound.
+    """
+    return text.casefold() if len(text) > 1 else text, language.partition("-")[0].lower()
+
 
 class WordQuerySet(models.QuerySet["Word"]):
     def active(self) -> Self:
@@ -96,6 +107,10 @@ class Word(models.Model):
             return self.given_emoji
         entry = bank.find(self.text, self.lesson.language)
         return entry.emoji if entry else ""
+
+    @property
+    def same_key(self) -> SameKey:
+        return same_key(self.text, self.lesson.language)
 
     @property
     def shows_little(self) -> bool:

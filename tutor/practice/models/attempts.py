@@ -10,7 +10,6 @@ from tutor.analysis import Clip, problems
 from tutor.curriculum.models import Reference, Word
 from tutor.media.files import random_name
 from tutor.practice.models.results import (
-    COUNTED_AS,
     FLAW_NAMES,
     GOOD_VIDEO,
     Outcome,
@@ -21,6 +20,10 @@ from tutor.practice.models.results import (
     combine,
 )
 from tutor.practice.models.runs import Run
+from tutor.practice.models.sessions import Session
+from tutor.practice.models.success import Decision, counted_as, counts_as
+
+NOT_FILMED = "not_filmed"  # the problem of an attempt that only a person saw and heard
 
 
 class AttemptQuerySet(models.QuerySet["Attempt"]):
@@ -37,10 +40,16 @@ class AttemptQuerySet(models.QuerySet["Attempt"]):
     def usable(self) -> Self:
         return self.exclude(outcome=Outcome.UNUSABLE)
 
+    def tried(self) -> Self:
+        """Those in which the learner said the word: to the camera, or to a person who ruled."""
+        return self.counted().exclude(outcome=Outcome.UNUSABLE, decision="")
+
     def decided(self) -> Self:
-        """What a match rate is taken over: the successes and the misses."""
-        decided = COUNTED_AS[Outcome.MATCH] + COUNTED_AS[Outcome.NO_MATCH]
-        return self.counted().filter(result__in=decided)
+        """What a rate is taken over: the successes and the misses."""
+        return self.counted().filter(counted_as(Outcome.MATCH, Outcome.NO_MATCH))
+
+    def successes(self) -> Self:
+        return self.counted().filter(counted_as(Outcome.MATCH))
 
 
 class Attempt(models.Model):
@@ -56,6 +65,9 @@ class Attempt(models.Model):
         Reference, models.RESTRICT, null=True, blank=True, related_name="attempts"
     )
     run = models.ForeignKey(Run, models.SET_NULL, null=True, blank=True, related_name="attempts")
+    session = models.ForeignKey(
+        Session, models.SET_NULL, null=True, blank=True, related_name="attempts"
+    )
     is_trial = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
     duration = models.FloatField(default=0)
@@ -63,6 +75,8 @@ class Attempt(models.Model):
     # What counted at the time, and what the verdicts below then came to. `save` works it out.
     counts = models.CharField(max_length=8, choices=Counts, default=Counts.LIPS)
     result = models.CharField(max_length=12, choices=Result)
+    # The standing ruling's, or empty. `Ruling.save` copies it here, so that counting needs no join.
+    decision = models.CharField(max_length=12, choices=Decision, blank=True, editable=False)
 
     # The lips' verdict.
     outcome = models.CharField(max_length=8, choices=Outcome)
@@ -100,7 +114,7 @@ class Attempt(models.Model):
                 name="attempt_for_reports",
                 fields=[
                     *("learner", "created_at", "word"),
-                    *("result", "outcome", "voice", "sound", "is_trial", "id"),
+                    *("result", "decision", "outcome", "voice", "sound", "is_trial", "id"),
                 ],
             ),
             models.Index(name="attempt_by_learner_word", fields=["learner", "word", "created_at"]),
@@ -145,7 +159,11 @@ class Attempt(models.Model):
 
     @property
     def counts_as(self) -> Outcome:
-        return Result(self.result).counts_as
+        return counts_as(self.result, self.decision)
+
+    @property
+    def is_filmed(self) -> bool:
+        return self.problem != NOT_FILMED
 
     @property
     def has_sound(self) -> bool:

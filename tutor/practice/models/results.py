@@ -1,6 +1,6 @@
 """An attempt's verdicts, and the one result that they make together.
 
-Stars, today's run, the schedule and the reports read only the result.
+A ruling outranks the result: see `success.py`.
 """
 
 from django.db import models

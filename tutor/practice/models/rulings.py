@@ -9,6 +9,7 @@ from tutor.accounts.models import User
 from tutor.media.files import random_name
 from tutor.practice.models.attempts import Attempt
 from tutor.practice.models.results import GOOD_VIDEO
+from tutor.practice.models.success import Decision
 
 
 class RulingQuerySet(models.QuerySet["Ruling"]):
@@ -22,11 +23,15 @@ class RulingQuerySet(models.QuerySet["Ruling"]):
 class Ruling(models.Model):
     """A person's judgement of an attempt. It sits beside the verdict and never replaces it."""
 
-    class Decision(models.TextChoices):
-        RIGHT = "right", _("Right")
-        CLOSER = "closer", _("Closer")
-        SOUND_WRONG = "sound_wrong", _("Lips right, sound wrong")
-        NOT_YET = "not_yet", _("Not yet")
+    Decision = Decision
+
+    class Help(models.TextChoices):
+        """How much help the instructor gave, from least to most."""
+
+        NONE = "none", _("No help")
+        CUE = "cue", _("A cue")
+        MODEL = "model", _("After me")
+        FULL = "full", _("Full help")
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="rulings")
@@ -36,6 +41,9 @@ class Ruling(models.Model):
     decision = models.CharField(max_length=12, choices=Decision)
     reply = models.TextField(_("reply"), max_length=1000, blank=True)
     reply_video = models.FileField(upload_to=random_name, blank=True)
+    # Both are from a session, and are empty where they were not recorded.
+    help_given = models.CharField(max_length=8, choices=Help, blank=True)
+    said_instead = models.CharField(_("said instead"), max_length=100, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     seen_at = models.DateTimeField(null=True, blank=True)
     # When it was undone, or replaced by another ruling.
@@ -58,6 +66,9 @@ class Ruling(models.Model):
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.learner_id = self.attempt.learner_id
         super().save(*args, **kwargs)
+        standing = self.attempt.rulings.filter(undone_at=None)
+        self.attempt.decision = standing.values_list("decision", flat=True).first() or ""
+        self.attempt.save(update_fields=["decision"])
 
 
 class ApprovedTakeQuerySet(models.QuerySet["ApprovedTake"]):

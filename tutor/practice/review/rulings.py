@@ -1,6 +1,7 @@
 """Making and undoing rulings. Neither deletes a reply. Nothing else makes an approved take."""
 
 from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
 from django.core.files import File
@@ -10,8 +11,9 @@ from django.utils import timezone
 
 from tutor.accounts.models import User
 from tutor.analysis import api
+from tutor.curriculum.models import Word
 from tutor.media import files
-from tutor.practice.models import ApprovedTake, Attempt, Ruling
+from tutor.practice.models import NOT_FILMED, ApprovedTake, Attempt, Outcome, Ruling
 from tutor.practice.schedule import scheduling
 
 CHANGES_SHOWN_FOR = timedelta(days=14)
@@ -31,8 +33,10 @@ def rule(
     drop_reply: bool = False,
     seen: UUID | None = None,
     in_person: bool = False,
+    help_given: str | None = None,
+    said_instead: str | None = None,
 ) -> Ruling:
-    """Replace any earlier ruling, and keep its written and signed reply unless given new ones.
+    """Replace any earlier ruling, and keep its replies and notes unless given new ones.
 
     `seen` is the ruling that the instructor's page showed. Nothing changes if this raises
     RuledMeanwhile, or Unusable for a video that is no video.
@@ -49,6 +53,10 @@ def rule(
             last = history(attempt).first()
             if last and not last.undone_at and seen != last.pk and last.instructor != instructor:
                 raise RuledMeanwhile
+            ruling.help_given = _given_or_last(help_given, last and last.help_given)
+            ruling.said_instead = _given_or_last(said_instead, last and last.said_instead)
+            if decision == Ruling.Decision.RIGHT:
+                ruling.said_instead = ""
             if last and not drop_reply:
                 ruling.reply = ruling.reply or last.reply
                 ruling.reply_video = ruling.reply_video or last.reply_video.name
@@ -59,6 +67,34 @@ def rule(
         files.delete_on_commit(ruling.reply_video)
         raise
     return ruling
+
+
+@transaction.atomic
+def score(
+    learner: User,
+    word: Word,
+    decision: str,
+    *,
+    instructor: User,
+    key: UUID,
+    help_given: str = "",
+    said_instead: str = "",
+    **fields: Any,
+) -> Ruling:
+    """Log and rule on an attempt that no camera saw. Sent again with its `key`, it counts once.
+
+    `fields` are the attempt's, such as its session.
+    """
+    unfilmed = {"word": word, "outcome": Outcome.UNUSABLE, "problem": NOT_FILMED, **fields}
+    attempt, _ = Attempt.objects.get_or_create(learner=learner, key=key, defaults=unfilmed)
+    return rule(
+        attempt,
+        decision,
+        instructor=instructor,
+        in_person=True,
+        help_given=help_given,
+        said_instead=said_instead,
+    )
 
 
 @transaction.atomic
@@ -101,7 +137,12 @@ def _lock(attempt: Attempt) -> None:
 
 
 def _says_the_same(one: Ruling, other: Ruling) -> bool:
-    return all(getattr(one, f) == getattr(other, f) for f in ("decision", "reply", "reply_video"))
+    said = ("decision", "reply", "reply_video", "help_given", "said_instead")
+    return all(getattr(one, field) == getattr(other, field) for field in said)
+
+
+def _given_or_last(given: str | None, last: str | None) -> str:
+    return (last or "") if given is None else given
 
 
 def _replace(last: Ruling | None, ruling: Ruling) -> None:
@@ -110,7 +151,7 @@ def _replace(last: Ruling | None, ruling: Ruling) -> None:
         if last.reply_video == ruling.reply_video:  # a stored file belongs to one row
             Ruling.objects.filter(pk=last.pk).update(reply_video="")
     ruling.save()
-    if ruling.decision == Ruling.Decision.RIGHT:
+    if ruling.decision == Ruling.Decision.RIGHT and not ruling.attempt.problem:
         retired_at = _latest_approval(ruling.attempt).values_list("retired_at", flat=True).first()
         ApprovedTake.objects.create(ruling=ruling, retired_at=retired_at)
     scheduling.refresh(ruling.attempt.learner, ruling.attempt.word)
@@ -122,8 +163,11 @@ def _latest_approval(attempt: Attempt) -> QuerySet[ApprovedTake]:
 
 
 def _withdraw(ruling: Ruling, instructor: User | None) -> bool:
-    standing = Ruling.objects.standing().filter(pk=ruling.pk)
-    return bool(standing.update(undone_at=timezone.now(), undone_by=instructor))
+    if not Ruling.objects.standing().contains(ruling):
+        return False
+    ruling.undone_at, ruling.undone_by = timezone.now(), instructor
+    ruling.save(update_fields=["undone_at", "undone_by"])
+    return True
 
 
 def _store_playable_copy(ruling: Ruling, video: File) -> None:

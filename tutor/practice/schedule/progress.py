@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from uuid import UUID
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Max, Q, QuerySet
 from django.utils import formats, timezone
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Word
-from tutor.practice.models import Attempt, Result, Ruling, Schedule, Voice
+from tutor.curriculum.models.words import SameKey
+from tutor.practice.models import NOT_FILMED, Attempt, Outcome, Result, Ruling, Voice, counted_as
+from tutor.practice.models.schedules import MASTERY_DAYS
 from tutor.practice.schedule import scheduling
 
 
@@ -25,16 +26,16 @@ class Starred:
 
     @property
     def stars(self) -> list[bool]:
-        return [star < self.days for star in range(scheduling.MASTERY_DAYS)]
+        return [star < self.days for star in range(MASTERY_DAYS)]
 
     @property
     def is_learned(self) -> bool:
-        return self.days >= scheduling.MASTERY_DAYS
+        return self.days >= MASTERY_DAYS
 
 
 def starred(learner: User, words: Iterable[Word]) -> list[Starred]:
-    days = dict(Schedule.objects.filter(learner=learner).values_list("word", "success_days"))
-    return [Starred(word, min(days.get(word.pk, 0), scheduling.MASTERY_DAYS)) for word in words]
+    stars = {key: schedule.stars for key, schedule in scheduling.of(learner).items()}
+    return [Starred(word, stars.get(word.same_key, 0)) for word in words]
 
 
 def _attempts(learner: User) -> QuerySet[Attempt]:
@@ -42,27 +43,36 @@ def _attempts(learner: User) -> QuerySet[Attempt]:
 
 
 def practised_words(learner: User) -> list[Starred]:
-    words = Word.objects.filter(pk__in=_attempts(learner).values("word")).select_related("lesson")
-    entries = sorted(starred(learner, words), key=lambda entry: -entry.days)
-    behind = _voices_behind(learner, {entry.word.pk: entry.days for entry in entries})
-    return [replace(entry, voice=behind.get(entry.word.pk)) for entry in entries]
+    """Most stars first. A word that is in two lessons comes once, as it was last tried."""
+    tried = Attempt.objects.tried().filter(learner=learner)
+    last = dict(tried.values_list("word").annotate(Max("created_at")))
+    words = list(Word.objects.filter(pk__in=tried.values("word")).select_related("lesson"))
+    latest = {w.same_key: w for w in sorted(words, key=lambda w: last.get(w.pk, w.created_at))}
+    entries = starred(learner, (word for word in words if latest[word.same_key] == word))
+    days = _days_by_voice(learner, words)
+    voiced = [replace(e, voice=_voice_behind(e.days, days[e.word.same_key])) for e in entries]
+    return sorted(voiced, key=lambda entry: -entry.days)
 
 
-def _voices_behind(learner: User, stars: dict[UUID, int]) -> dict[UUID, Voice]:
-    """For each word with a star or a match: whether a voice was heard for all of its stars."""
-    results = [Result.MATCH, Result.NO_VOICE]
-    matches = Attempt.objects.counted().filter(learner=learner, result__in=results)
-    days: defaultdict[UUID, defaultdict[str, set[date]]] = defaultdict(lambda: defaultdict(set))
+Days = defaultdict[str, set[date]]
+
+
+def _days_by_voice(learner: User, words: list[Word]) -> defaultdict[SameKey, Days]:
+    """For each word, the days with a success or a silent match, by what the microphone found."""
+    keys = {word.pk: word.same_key for word in words}
+    matched = counted_as(Outcome.MATCH) | Q(result=Result.NO_VOICE, decision="")
+    matches = Attempt.objects.counted().filter(matched, learner=learner, word__in=keys)
+    days: defaultdict[SameKey, Days] = defaultdict(lambda: defaultdict(set))
     for word, found, time in matches.values_list("word", "voice", "created_at"):
-        days[word][found].add(timezone.localdate(time))
-    behind = {}
-    for word, count in stars.items():
-        if count:
-            is_heard = len(days[word][Voice.HEARD]) >= count
-            behind[word] = Voice.HEARD if is_heard else Voice.NOT_CHECKED
-        elif days[word][Voice.SILENT]:
-            behind[word] = Voice.SILENT
-    return behind
+        days[keys[word]][found].add(timezone.localdate(time))
+    return days
+
+
+def _voice_behind(stars: int, days: Days) -> Voice | None:
+    """For a word with a star or a match: whether a voice was heard for all of its stars."""
+    if stars:
+        return Voice.HEARD if len(days[Voice.HEARD]) >= stars else Voice.NOT_CHECKED
+    return Voice.SILENT if days[Voice.SILENT] else None
 
 
 def week(learner: User) -> list[tuple[date, bool]]:
@@ -70,7 +80,9 @@ def week(learner: User) -> list[tuple[date, bool]]:
     today = timezone.localdate()
     first_weekday = int(formats.get_format("FIRST_DAY_OF_WEEK"))  # 0 is Sunday
     first = today - timedelta(days=(today.isoweekday() - first_weekday) % 7)
-    recent = _attempts(learner).filter(created_at__gte=scheduling.midnight(first))
+    recent = Attempt.objects.tried().filter(
+        learner=learner, created_at__gte=scheduling.midnight(first)
+    )
     practised = {moment.date() for moment in recent.datetimes("created_at", "day")}
     return [(day, day in practised) for day in (first + timedelta(days=n) for n in range(7))]
 
@@ -90,5 +102,6 @@ def first_and_latest(learner: User, words: list[Word]) -> tuple[Attempt, Attempt
 
 def replies(learner: User) -> QuerySet[Ruling]:
     """Rulings on their attempts, newest first."""
-    rulings = Ruling.objects.standing().filter(attempt__learner=learner, attempt__is_trial=False)
+    rulings = Ruling.objects.standing().filter(learner=learner, attempt__is_trial=False)
+    rulings = rulings.exclude(attempt__problem=NOT_FILMED)  # there is nothing to open
     return rulings.select_related("attempt__word__lesson", "instructor").order_by("-created_at")

@@ -8,8 +8,10 @@ from django.utils import timezone
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Assignment, Word
-from tutor.practice.models import Run, Schedule
-from tutor.practice.schedule.scheduling import Grade, grade_of, last_day, midnight, with_decisions
+from tutor.curriculum.models.words import SameKey
+from tutor.practice.models import Attempt, Run
+from tutor.practice.schedule import scheduling
+from tutor.practice.schedule.scheduling import last_day, midnight
 
 WORDS_A_RUN = 6  # a guess at what a child will finish
 NEW_AT_LEAST = 2  # a guess, so that a pile of reviews never hides this week's lesson
@@ -45,19 +47,25 @@ def assigned_words(learner: User) -> list[Word]:
 def plan(learner: User) -> list[Word]:
     """The words for a run today. If none are assigned, the most visible starters are used."""
     ready = {word.pk: word for word in ready_words(learner)}
-    schedules = list(Schedule.objects.filter(learner=learner).order_by("due_at"))
+    schedules = scheduling.of(learner)
     today = timezone.localdate()
     tomorrow = midnight(today + timedelta(days=1))
-    due = [ready[s.word_id] for s in schedules if s.due_at < tomorrow and s.word_id in ready]
-    offered = assigned_words(learner) or sorted(
+    assigned = assigned_words(learner) or sorted(
         (word for word in ready.values() if word.lesson.starter_key),
         key=lambda word: -(word.visibility or 0),
     )
-    begun = {s.word_id for s in schedules}
-    new = [word for word in offered if word.pk not in begun]
+    offered: dict[SameKey, Word] = {}  # a word that is in two lessons comes once
+    for word in assigned:
+        offered.setdefault(word.same_key, word)
+    due = [
+        found
+        for key, s in schedules.items()
+        if s.due_at < tomorrow and (found := offered.get(key) or ready.get(s.word_id))
+    ]
+    new = [word for key, word in offered.items() if key not in schedules]
     # A word that is not learned yet needs more days, whenever its review would fall.
-    unlearned = {s.word_id for s in schedules if not s.mastered_at and last_day(s) < today}
-    unfinished = [word for word in offered if word.pk in unlearned and word not in due]
+    unlearned = {key for key, s in schedules.items() if not s.mastered_at and last_day(s) < today}
+    unfinished = [word for key, word in offered.items() if key in unlearned and word not in due]
     reviews = (due + unfinished)[: WORDS_A_RUN - min(len(new), NEW_AT_LEAST)]
     return (reviews + new)[:WORDS_A_RUN]
 
@@ -89,8 +97,7 @@ def words_of(run: Run) -> list[Word]:
 
 def matched_in(run: Run) -> set[UUID]:
     """The words with a success, by the same rule as the stars."""
-    log = with_decisions(run.attempts.all()).values_list("word", "result", "decision")
-    return {word for word, *facts in log if grade_of(*facts) is Grade.SUCCESS}
+    return set(Attempt.objects.successes().filter(run=run).values_list("word", flat=True))
 
 
 def next_step(run: Run) -> int:

@@ -1,23 +1,26 @@
 """When a word is due again, and when it is learned. Both are replayed from the attempt log."""
 
+from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from enum import Enum, auto
 from itertools import groupby
-from typing import Any
+from uuid import UUID
 
 import fsrs
 from django.db import transaction
-from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Word
-from tutor.practice.models import Attempt, Outcome, Result, Ruling, Schedule
+from tutor.curriculum.models.words import SameKey, same_key
+from tutor.practice.models import Attempt, Decision, Outcome, Result, Schedule, State, counts_as
+from tutor.practice.models.schedules import MASTERY_DAYS
 
-MASTERY_DAYS = 3  # with a success, after which a word is learned; a guess
+# A word needs help when under half of its latest successes and misses are successes. Guesses.
+LATEST, LEAST_LATEST = 6, 4
 BATCH = 200  # schedules rebuilt before other jobs get a turn; a guess
 # A day's attempts make one review, so there are no steps within a day. The weights are FSRS's
 # defaults. The longest interval, in days, is a guess: about a school term.
@@ -32,54 +35,54 @@ class Grade(Enum):
     MISS = auto()
 
 
-_COUNTED = {Outcome.MATCH: Grade.SUCCESS, Outcome.NO_MATCH: Grade.MISS}
-_RULED: dict[str, Grade] = {
-    Ruling.Decision.RIGHT: Grade.SUCCESS,
-    Ruling.Decision.CLOSER: Grade.PARTLY,
-    Ruling.Decision.SOUND_WRONG: Grade.PARTLY,
-    Ruling.Decision.NOT_YET: Grade.MISS,
-}
-
-
 @dataclass(frozen=True)
 class Standing:
     card: fsrs.Card
     success_days: int
     mastered_at: datetime | None
+    states: list[tuple[date, State]]
 
 
 def midnight(day: date) -> datetime:
     return timezone.make_aware(datetime.combine(day, time.min))
 
 
-def grade_of(result: str, decision: str | None) -> Grade | None:
-    """A ruling outranks the result. None means that the attempt counts as nothing."""
-    if decision:
-        return _RULED[decision]
-    if result == Result.NO_VOICE:
-        return Grade.PARTLY
-    return _COUNTED.get(Result(result).counts_as)
-
-
-def with_decisions(attempts: QuerySet[Attempt]) -> QuerySet[Any]:
-    """Each attempt gains `decision`: that of its standing ruling, or None."""
-    rulings = Ruling.objects.standing().filter(attempt=OuterRef("pk"))
-    return attempts.annotate(decision=Subquery(rulings.values("decision")))
+def grade_of(result: str, decision: str) -> Grade | None:
+    """None means that the attempt counts as nothing."""
+    outcome = counts_as(result, decision)
+    if outcome != Outcome.NO_MATCH:
+        return Grade.SUCCESS if outcome == Outcome.MATCH else None
+    is_near = decision != Decision.NOT_YET if decision else result == Result.NO_VOICE
+    return Grade.PARTLY if is_near else Grade.MISS
 
 
 def replay(grades: Iterable[tuple[datetime, Grade]]) -> Standing | None:
-    """A word's standing after `grades`, which are oldest first. None if there are none."""
+    """A word's standing after `grades`, which are oldest first. None if there are none.
+
+    A word that needs help is not learned, however many days had a success.
+    """
     card, success_days, mastered_at = fsrs.Card(card_id=0), 0, None
+    latest: deque[bool] = deque(maxlen=LATEST)
+    states: list[tuple[date, State]] = []
     for today, entries in groupby(grades, key=lambda entry: timezone.localdate(entry[0])):
         day = list(entries)
         rating = _rating([grade for _, grade in day])
         # FSRS counts whole periods of 24 hours, so it is given each date at the same hour.
         card, _ = _SCHEDULER.review_card(card, rating, datetime.combine(today, time.min, UTC))
-        if succeeded := [moment for moment, grade in day if grade is Grade.SUCCESS]:
-            success_days += 1
-            if success_days == MASTERY_DAYS:
-                mastered_at = succeeded[0]
-    return Standing(card, success_days, mastered_at) if card.last_review else None
+        succeeded = [moment for moment, grade in day if grade is Grade.SUCCESS]
+        success_days += bool(succeeded)
+        latest.extend(grade is Grade.SUCCESS for _, grade in day)
+        state = _state(success_days, latest)
+        mastered_at = (mastered_at or succeeded[0]) if state == State.LEARNED else None
+        if not states or states[-1][1] != state:
+            states.append((today, state))
+    return Standing(card, success_days, mastered_at, states) if states else None
+
+
+def _state(success_days: int, latest: deque[bool]) -> State:
+    if len(latest) >= LEAST_LATEST and 2 * sum(latest) < len(latest):
+        return State.NEEDS_HELP
+    return State.LEARNED if success_days >= MASTERY_DAYS else State.PRACTISING
 
 
 def _rating(day: list[Grade]) -> fsrs.Rating:
@@ -93,24 +96,41 @@ def refresh(learner: User, word: Word) -> Schedule | None:
     """Rebuild one schedule. Call it after any change to an attempt or a ruling."""
     # One at a time, or a ruling and an attempt that overlap would each miss the other.
     User.objects.select_for_update(no_key=True).only("pk").get(pk=learner.pk)
-    attempts = Attempt.objects.counted().filter(learner=learner, word=word)
-    log = (
-        with_decisions(attempts)
-        .order_by("created_at")
-        .values_list("created_at", "result", "decision")
+    same = same_words(learner, word)
+    attempts = Attempt.objects.decided().filter(learner=learner, word__in=same)
+    log = list(
+        attempts.order_by("created_at").values_list("word", "created_at", "result", "decision")
     )
-    standing = replay((moment, grade) for moment, *facts in log if (grade := grade_of(*facts)))
+    standing = replay((moment, grade) for _, moment, *facts in log if (grade := grade_of(*facts)))
+    theirs = Schedule.objects.filter(learner=learner, word__in=same)
     if standing is None:
-        Schedule.objects.filter(learner=learner, word=word).delete()
+        theirs.delete()
         return None
+    last_tried = log[-1][0]
+    theirs.exclude(word=last_tried).delete()
     values = {
         "card": standing.card.to_dict(),
         "due_at": midnight(standing.card.due.date()),
         "time_zone": timezone.get_current_timezone_name(),
         "success_days": standing.success_days,
         "mastered_at": standing.mastered_at,
+        "states": [[day.isoformat(), state.value] for day, state in standing.states],
     }
-    return Schedule.objects.update_or_create(learner=learner, word=word, defaults=values)[0]
+    return theirs.update_or_create(learner=learner, word_id=last_tried, defaults=values)[0]
+
+
+def same_words(learner: User, word: Word) -> list[UUID]:
+    """This word, and the same one in every other lesson in which the learner has tried it."""
+    tried = Word.objects.filter(pk__in=learner.attempts.values("word").distinct())
+    rows = tried.exclude(pk=word.pk).order_by().values_list("pk", "text", "lesson__language")
+    key = word.same_key
+    return [word.pk, *(pk for pk, *named in rows if same_key(*named) == key)]
+
+
+def of(learner: User) -> dict[SameKey, Schedule]:
+    """The learner's schedules by `Word.same_key`, soonest due first."""
+    schedules = Schedule.objects.filter(learner=learner).select_related("word__lesson")
+    return {schedule.word.same_key: schedule for schedule in schedules.order_by("due_at")}
 
 
 def last_day(schedule: Schedule) -> date:

@@ -14,7 +14,8 @@ from tutor.accounts.models import Class, User
 from tutor.curriculum.models import Word
 from tutor.media import downloads
 from tutor.practice.models import Ruling
-from tutor.practice.schedule.scheduling import MASTERY_DAYS
+from tutor.practice.models.schedules import MASTERY_DAYS
+from tutor.practice.schedule import scheduling
 from tutor.reports import class_figures, spreadsheets, tallies
 from tutor.reports.learner_figures import LearnerFigures
 from tutor.reports.periods import Period, PeriodForm
@@ -55,9 +56,9 @@ def word_attempts(request: SignedInRequest, learner_id: UUID, word_id: UUID) -> 
     learner = context["learner"]
     words = Word.objects.select_related("lesson")
     if not learner.attempts.filter(word=word_id).exists():
-        words = words.visible_to(learner)
+        words = words.visible_to(learner) | words.visible_to(request.user)
     word = get_object_or_404(words, pk=word_id)
-    attempts = context["figures"].attempts.filter(word=word)
+    attempts = context["figures"].attempts.filter(word__in=scheduling.same_words(learner, word))
     listed = attempts.select_related("learner").prefetch_related(
         Prefetch("rulings", Ruling.objects.standing(), to_attr="standing")
     )

@@ -1,0 +1,56 @@
+"""A report's words: one row for a word, however many lessons it is in."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import TypeVar
+from uuid import UUID
+
+from django.db.models import Q
+
+from tutor.accounts.models import User
+from tutor.curriculum.models import Word
+from tutor.curriculum.models.words import SameKey, same_key
+from tutor.practice.models import Schedule, State
+from tutor.reports.periods import Period
+from tutor.reports.tallies import Tally
+
+T = TypeVar("T")
+
+
+class Words:
+    """The current words of some lessons, and any others that were tried. Newest lesson first."""
+
+    def __init__(self, lessons: Iterable[object], tried: Iterable[UUID]) -> None:
+        found = Word.objects.filter(Q(lesson__in=lessons, retired_at=None) | Q(pk__in=list(tried)))
+        found = found.select_related("lesson")
+        self.by_key: dict[SameKey, Word] = {}
+        self.shown_for: dict[UUID, Word] = {}
+        for word in found.order_by("-lesson__created_at", "lesson_id", "position"):
+            self.shown_for[word.pk] = self.by_key.setdefault(word.same_key, word)
+        self.listed = list(self.by_key.values())
+
+    def gather(self, by_word: dict[tuple[UUID, UUID], T]) -> dict[tuple[UUID, UUID], list[T]]:
+        """Figures by learner and word, gathered under the word that is listed."""
+        gathered = defaultdict(list)
+        for (learner, word), figure in by_word.items():
+            if shown := self.shown_for.get(word):
+                gathered[learner, shown.pk].append(figure)
+        return dict(gathered)
+
+    def states(self, learners: list[User], period: Period) -> dict[tuple[UUID, UUID], State]:
+        """By learner and listed word, at the end of the period."""
+        rows = Schedule.objects.filter(learner__in=learners).values_list(
+            "learner", "word__text", "word__lesson__language", "states"
+        )
+        return {
+            (learner, word.pk): State.on(period.last, states)
+            for learner, text, language, states in rows
+            if (word := self.by_key.get(same_key(text, language)))
+        }
+
+
+def state_shown(state: State | None, tally: Tally) -> State:
+    """A word is being practised once it is tried, even if no attempt has counted yet."""
+    if state and state != State.NOT_STARTED:
+        return state
+    return State.PRACTISING if tally.attempts else State.NOT_STARTED
