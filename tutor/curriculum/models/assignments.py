@@ -50,6 +50,8 @@ class Assignment(models.Model):
     note = models.TextField(blank=True)
     # The first day whose tries count. Without one, it is the day of assigning.
     starts_on = models.DateField(null=True, blank=True)
+    # Whether every day's run has some of its words, learned or not, as a goal's has.
+    is_daily = models.BooleanField(default=False)
     assigned_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 

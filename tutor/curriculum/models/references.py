@@ -93,6 +93,10 @@ class Reference(models.Model):
     opening = models.JSONField(default=list, blank=True)
     # Retired once this one is ready, so that the word is never left without a reference.
     replaces = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
+    # The first reference with this film, where it is used in several lessons. See `films.py`.
+    copied_from = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="+"
+    )
     model_version = models.CharField(max_length=64, blank=True)
     status = models.CharField(max_length=8, choices=Status, default=Status.PENDING)
     progress = models.FloatField(default=0)
