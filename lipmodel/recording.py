@@ -41,6 +41,8 @@ class Recording:
         Where the intensity detector saw the mouth move (Siatras et al.).
     utterances : list of Utterance
         Each word or phrase that the segmenter found (after Mazuera and Tian).
+    sound_times : list of Span
+        When each of the word's `sounds` is made, if `imagine` made the track. Else empty.
     """
 
     _utterances: "list[Utterance] | None" = None
@@ -93,6 +95,10 @@ class Recording:
         """Where the intensity detector saw the mouth move."""
         flags = intensity.speaking(self.dark, self.motion.turnover)
         return [Span(*self._seconds(run)) for run in runs(flags, bridge=4)]
+
+    @property
+    def sound_times(self) -> list[Span]:
+        return [Span(*times) for times in self.track.sound_times.tolist()]
 
     @property
     def utterances(self) -> list["Utterance"]:
@@ -159,6 +165,8 @@ class Utterance(Span):
     recording : Recording
     is_part : bool
         Whether the judge took it out of a longer attempt, whose rest is to be ignored.
+    is_imagined : bool
+        Whether `imagine` made it, and no camera.
     speaker : str or None
     flaw : str or None
         ``two_speakers``, ``face_lost``, ``mouth_covered``, ``camera_froze``, ``low_frame_rate``,
@@ -174,6 +182,10 @@ class Utterance(Span):
     @property
     def speaker(self) -> str | None:
         return self.recording.speaker
+
+    @property
+    def is_imagined(self) -> bool:
+        return bool(self.recording.track.sound_times.size)
 
     @property
     def is_followed(self) -> bool:

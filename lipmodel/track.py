@@ -35,6 +35,8 @@ class Track:
     picture_size: Array  # upright width and height
     # (spans, 2) seconds in which another face spoke. It is stored only if there are any.
     others_spoke: Array = field(default_factory=lambda: np.zeros((0, 2)))
+    # (sounds, 2) seconds of each sound, stored only in a track that `imagine` made.
+    sound_times: Array = field(default_factory=lambda: np.zeros((0, 2)))
 
     def to_bytes(self) -> bytes:
         buffer = io.BytesIO()
@@ -76,6 +78,7 @@ class Track:
             (self.looks, "f", (tracked, *appearance.SHAPE)),
             (self.picture_size, "f", (2,)),
             (self.others_spoke, "f", (self.others_spoke.size // 2, 2)),
+            (self.sound_times, "f", (self.sound_times.size // 2, 2)),
         ]
         return bool(
             all(a.dtype.kind == kind and a.shape == shape for a, kind, shape in layout)

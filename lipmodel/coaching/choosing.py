@@ -92,6 +92,7 @@ def hints(
         return []
     whole, attempt = attempt, (verdict and verdict.part) or attempt
     ordered = [references[nearest], *references[:nearest], *references[nearest + 1 :]]
+    ordered = ordered[:1] + [u for u in ordered[1:] if u.is_imagined == ordered[0].is_imagined]
     pairs = pairing.pairs(attempt, ordered[:MOST_REFERENCES], _symbols(text, language))
     usual, kinds = Usual.of(earlier), list(HintKind)
     if outcome == Outcome.MATCH:  # the judge pays no heed to size

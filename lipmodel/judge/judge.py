@@ -21,7 +21,8 @@ class Judge:
     Parameters
     ----------
     references : mapping of str to sequence of Utterance
-        The lesson: each word's takes. The words may be in any language, or only labels.
+        The lesson: each word's takes. The words may be in any language, or only labels. A word's
+        takes from `imagine` are ignored once it has a filmed one.
     approved : mapping of str to sequence of Utterance, optional
         The learner's own takes that an instructor accepted.
     history : iterable of Utterance, optional
@@ -80,6 +81,7 @@ class Judge:
             part, verdict = verdict, self._weigh(attempt, word)
             if verdict.outcome is not part.outcome:
                 verdict = replace(verdict, outcome=Outcome.UNSURE)
+        verdict = replace(verdict, nearest_reference=self._used(word)[verdict.nearest_reference])
         if flaw := attempt.doubt(verdict.probability):
             return replace(verdict, outcome=Outcome.UNSURE, flaw=flaw)
         return verdict
@@ -104,7 +106,9 @@ class Judge:
             Indices into the word's references. Empty if it has fewer than three.
         """
         self._require(word)
-        return look_alikes.odd_takes(word, self._taught)
+        if self._is_imagined(word):
+            return []
+        return [self._used(word)[index] for index in look_alikes.odd_takes(word, self._taught)]
 
     def _weigh(self, attempt: Utterance, word: str) -> Verdict:
         """The SVM's verdict on all of `attempt`."""
@@ -142,9 +146,17 @@ class Judge:
     @cached_property
     def _taught(self) -> dict[str, list[SpokenPattern]]:
         return {
-            word: [SpokenPattern(utterance.pattern, utterance.speaker) for utterance in utterances]
-            for word, utterances in self._references.items()
+            word: [SpokenPattern(takes[i].pattern, takes[i].speaker) for i in self._used(word)]
+            for word, takes in self._references.items()
         }
+
+    def _is_imagined(self, word: str) -> bool:
+        return all(take.is_imagined for take in self._references[word])
+
+    def _used(self, word: str) -> list[int]:
+        """Which of the word's references count: the filmed ones, if there are any."""
+        takes = self._references[word]
+        return [i for i, take in enumerate(takes) if not take.is_imagined] or [*range(len(takes))]
 
     def _require(self, word: str) -> None:
         if not self._references.get(word):

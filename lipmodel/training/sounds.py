@@ -20,14 +20,19 @@ _BRITISH_LETTERS = {"a": "EY", "z": "Z EH D"}
 
 def labels(clips: list[CorpusClip], cache_folder: Path) -> dict[CorpusClip, Array]:
     """The class of LIP_SHAPES at FINE times a step, for each clip whose sound could be aligned."""
+    return {clip: _classes(sounds) for clip, sounds in aligned(clips, cache_folder).items()}
+
+
+def aligned(clips: list[CorpusClip], cache_folder: Path) -> dict[CorpusClip, Sounds]:
+    """The sounds of each clip that could be aligned. They are kept for the next run."""
     path = cache_folder / "sounds.json"
     known: dict[str, Sounds] = json.loads(path.read_text()) if path.exists() else {}
     names = {clip: f"{clip.speaker}/{clip.path.name}" for clip in clips}
     if missing := [clip for clip in clips if names[clip] not in known]:
-        aligned = in_parallel(_align, missing, "Aligning sounds")
-        known |= {names[clip]: sounds for clip, sounds in zip(missing, aligned, strict=True)}
+        found = in_parallel(_align, missing, "Aligning sounds")
+        known |= {names[clip]: sounds for clip, sounds in zip(missing, found, strict=True)}
         path.write_text(json.dumps(known))
-    return {clip: _classes(known[name]) for clip, name in names.items() if known[name]}
+    return {clip: known[name] for clip, name in names.items() if known[name]}
 
 
 def _classes(sounds: Sounds) -> Array:

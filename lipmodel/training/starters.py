@@ -1,6 +1,7 @@
 """Learns the starter lessons' references. Each is an average of many takes."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -11,11 +12,11 @@ from lipmodel.arrays import RATE, Array, resample
 from lipmodel.face import landmarks, pose
 from lipmodel.features import dynamics
 from lipmodel.features.motion import Motion
+from lipmodel.imagining import camera
 from lipmodel.judge import dtw
 from lipmodel.judge.comparison import Comparer, SpokenPattern
 from lipmodel.judge.look_alikes import visibility
 from lipmodel.recording import Recording, Utterance
-from lipmodel.track import Track
 from lipmodel.training import synthesis
 from lipmodel.training.corpus import CorpusClip, at_most
 
@@ -29,7 +30,6 @@ INDEX = "starters.json"
 OWN_VOICE_FROM = 30  # clips; speakers with fewer are averaged into one voice
 SLOWER = 1.7  # than in GRID's sentences, for a word said alone
 REST_S, SENTENCE_STEPS = 0.4, 10  # seconds of rest, and steps of the sentence, either side
-_SIZE, _PICTURE = 200, (640.0, 480.0)  # pixels of the made-up camera
 
 
 def _average(motions: Sequence[Motion], weights: Array | None = None) -> Motion:
@@ -60,7 +60,7 @@ def _aligned(takes: Sequence[Utterance]) -> list[Motion]:
     ]
 
 
-def _resting(recordings: list[Recording]) -> Motion:
+def resting(recordings: list[Recording]) -> Motion:
     """The mean of the clips' last poses, where the lips are closed in them."""
     ends = [r.motion.at(np.array([len(r.motion) - 1])) for r in recordings]
     return _average(ends, np.array([np.exp(-100 * dynamics.opening(e.shapes)[0]) for e in ends]))
@@ -76,40 +76,29 @@ def _alone(sentence: Motion, rest: Motion) -> tuple[Motion, int, int]:
     return whole, len(pause) + 1, len(whole) - len(pause) - 2
 
 
-def _recording(motion: Motion, depths: Array, speaker: str) -> Recording:
-    """`motion` as a camera straight in front of it would have tracked it."""
-    count = len(motion)
-    points = np.dstack([motion.shapes, np.tile(depths, (count, 1))]) * _SIZE
-    points[..., :2] += np.array(_PICTURE) / 2
-    track = Track(
-        times=np.arange(count) / RATE,
-        seen=np.ones(count, bool),
-        dark=np.zeros(count, np.float32),
-        turnover=motion.turnover.astype(np.float32),
-        tracked=np.arange(count, dtype=np.int32),
-        points=(np.round(points * 16) / 16).astype(np.float32),
-        looks=motion.looks.astype(np.float16),
-        picture_size=np.array(_PICTURE),
-    )
-    return Recording(track, speaker)
+def voices(clips: Sequence[CorpusClip]) -> dict[CorpusClip, str]:
+    """Whose voice each clip counts towards."""
+    counts = Counter(clip.speaker for clip in clips)
+    return {c: c.speaker if counts[c.speaker] >= OWN_VOICE_FROM else "others" for c in clips}
+
+
+def depths(recordings: dict[CorpusClip, Recording]) -> Array:
+    """How far back each landmark lies in the speakers' mean head."""
+    heads = [pose.aligned(recordings[clip].track.points[-1]) for clip in at_most(recordings, 1)]
+    mean = np.mean(heads, axis=0)[:, 2]
+    return np.asarray(mean + mean[landmarks.MIRROR]) / 2
 
 
 def learn(recordings: dict[CorpusClip, Recording]) -> dict[str, list[Utterance]]:
     """Each word's takes: first the one to show, then each voice's, alone and as in a sentence."""
     clips = at_most(recordings, 150)
-    speakers = [clip.speaker for clip in clips]
-    voices = {
-        clip: clip.speaker if speakers.count(clip.speaker) >= OWN_VOICE_FROM else "others"
-        for clip in clips
-    }
-    names = sorted(set(voices.values()))
-    rests = {n: _resting([recordings[c] for c in clips if voices[c] == n]) for n in names}
-    heads = [pose.aligned(recordings[clip].track.points[-1]) for clip in at_most(clips, 1)]
-    depths = np.mean(heads, axis=0)[:, 2]
-    depths = (depths + depths[landmarks.MIRROR]) / 2
+    voice_of = voices(clips)
+    names = sorted(set(voice_of.values()))
+    rests = {n: resting([recordings[c] for c in clips if voice_of[c] == n]) for n in names}
+    head = depths(recordings)
 
     def take(speaker: str, motion: Motion, first: int, last: int) -> Utterance:
-        return _recording(motion, depths, speaker).cut(first / RATE, last / RATE)
+        return Recording(camera.track(motion, head), speaker).cut(first / RATE, last / RATE)
 
     learned = {}
     for text in " ".join(words for _, words in LESSONS.values()).split():
@@ -118,7 +107,7 @@ def learn(recordings: dict[CorpusClip, Recording]) -> dict[str, list[Utterance]]
         by_voice = {
             name: _average(own)
             for name in names
-            if (own := [m for m, (c, _) in zip(motions, said, strict=True) if voices[c] == name])
+            if (own := [m for m, (c, _) in zip(motions, said, strict=True) if voice_of[c] == name])
         }
         everyone = _average(list(by_voice.values())), _average([rests[n] for n in by_voice])
         takes = [take("average", *_alone(*everyone))]

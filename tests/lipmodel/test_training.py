@@ -9,6 +9,7 @@ import lipmodel
 from lipmodel import models
 from lipmodel.arrays import runs
 from lipmodel.features import encoder
+from lipmodel.imagining import camera
 from lipmodel.training import corpus, pipeline, sounds, starters, synthesis
 from tests import faces
 from tests.lipmodel import footage
@@ -44,7 +45,7 @@ def tiny_corpus():
     lessons = starters.read(Path(__file__).parents[2] / "fixtures")
     takes = {text: some for lesson in lessons.values() for text, some in lesson.items()}
     texts = sorted(takes)
-    depths = takes["one"][0].recording.track.points[0, :, 2] / starters._SIZE
+    depths = takes["one"][0].recording.track.points[0, :, 2] / camera.SIZE
     recordings, labels, rng = {}, {}, np.random.default_rng(0)
     for speaker in range(SPEAKERS):
         order = np.concatenate([rng.permutation(texts), rng.permutation(texts)])
@@ -60,7 +61,8 @@ def tiny_corpus():
                 length = 4 * (stop - start) // len(symbols)
                 spoken += [(s, 4 * start + i * length, length) for i, s in enumerate(symbols)]
             clip = corpus.CorpusClip("grid", f"p{speaker}", Path(f"{index}.mp4"), tuple(words))
-            recordings[clip] = starters._recording(synthesis.joined(parts), depths, clip.speaker)
+            track = camera.track(synthesis.joined(parts), depths)
+            recordings[clip] = lipmodel.Recording(track, clip.speaker)
             labels[clip] = sounds._classes(spoken)
     return recordings, labels
 

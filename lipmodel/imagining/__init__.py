@@ -1,0 +1,1 @@
+"""Lips for a word that nobody has filmed, made from its sounds."""

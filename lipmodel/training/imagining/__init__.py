@@ -1,0 +1,1 @@
+"""Fits what imagines a word's lips, and what judges an attempt against them."""
