@@ -6,6 +6,7 @@ from django.db.models import Prefetch, Q
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
+from tutor.accounts import alphabet
 from tutor.curriculum.models import Lesson, Reference, Take, Word
 
 Status = Reference.Status
@@ -31,7 +32,7 @@ class WordState:
 
     @property
     def speakers(self) -> list[str]:
-        return sorted({take.reference.speaker.name for take in self.takes})
+        return sorted({take.reference.speaker.name for take in self.takes}, key=alphabet.key)
 
     @property
     def warnings(self) -> list[str]:

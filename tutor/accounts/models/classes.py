@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from tutor.accounts import alphabet
 from tutor.accounts.models.counts import Counts
 from tutor.accounts.models.users import User
 
@@ -34,7 +35,7 @@ class Class(models.Model):
     objects = ClassQuerySet.as_manager()
 
     class Meta:
-        ordering = ["name"]
+        ordering = [alphabet.by("name")]
         verbose_name_plural = "classes"
 
     def __str__(self) -> str:

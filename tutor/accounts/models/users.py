@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from tutor.accounts import alphabet
 from tutor.accounts.models.counts import Counts
 from tutor.accounts.models.looks import Look, Skin
 
@@ -70,7 +71,7 @@ class User(AbstractBaseUser):
     USERNAME_FIELD = "username"
 
     class Meta:
-        ordering = ["name", "username"]
+        ordering = [alphabet.by("name"), "username"]
         constraints = [
             models.CheckConstraint(name="user_has_a_role", condition=Q(role__in=Role.values)),
         ]

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
-from tutor.accounts import enrolment, keeping, rosters
+from tutor.accounts import alphabet, enrolment, keeping, rosters
 from tutor.accounts.access import SignedInRequest, instructors_only
 from tutor.accounts.class_forms import (
     ClassForm,
@@ -42,8 +42,8 @@ def classes(request: SignedInRequest) -> HttpResponse:
     )
     context = {
         "form": form,
-        "classes": taught.active().order_by("name"),
-        "archived": taught.exclude(archived_at=None).order_by("name"),
+        "classes": taught.active().order_by(alphabet.by("name")),
+        "archived": taught.exclude(archived_at=None).order_by(alphabet.by("name")),
     }
     return render(request, "accounts/classes.html", context)
 

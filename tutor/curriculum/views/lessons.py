@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from tutor.accounts import keeping
+from tutor.accounts import alphabet, keeping
 from tutor.accounts.access import SignedInRequest, instructors_only, lesson_writers_only
 from tutor.accounts.pages import form_page
 from tutor.curriculum import authoring, overview
@@ -30,6 +30,7 @@ def usable_lesson(request: SignedInRequest, lesson_id: UUID) -> Lesson:
 def speakers(request: SignedInRequest, lesson: Lesson) -> dict[str, object]:
     """Names to offer. A learner is not their own reference, so they are offered no default."""
     known = Speaker.objects.filter(references__word__lesson=lesson).distinct()
+    known = known.order_by(alphabet.by("name"))
     return {"speakers": known, "speaker": "" if request.user.is_learner else request.user.name}
 
 
