@@ -1,31 +1,32 @@
-// The drawn mouth. Lips and jaw come from a track; the teeth follow them, and the tongue is decor.
+// The drawn face. Lips and jaw come from a track; the teeth follow them, and the tongue is decor.
 //
 // A shape is { outer, inner, jaw }: two outlines of 20 [x, y] points, clockwise from a corner, and
 // how far the chin has dropped. The unit is the mouth's usual width, and the origin its centre.
+// A sound's card knows where the teeth and tongue really are, and adds `inside`.
+
+import { mix, through } from "./outlines.js";
 
 export const STEPS_A_SECOND = 25;
-/** The part of the face that a mouth picture shows, in the shape's units. */
-export const VIEW = { left: -0.95, top: -0.6, width: 1.9, height: 1.425 };
-
-const PAINT = {
-  skin: "#e2b08c",
-  shade: "#c8906b",
-  behind: "#cfe6e6",
-  upperLip: "#b9505a",
-  lowerLip: "#d2666d",
-  edge: "#7e2f3b",
-  inside: "#38121b",
-  tongue: "#b94e5e",
-  teeth: "#fffdf7",
-  gaps: "#cfc5b8",
+/** The parts of the face that a picture can show, in the shape's units. Each is centred across. */
+export const VIEWS = {
+  close: { top: -0.6, height: 1.425 },
+  square: { top: -0.8, height: 1.9 },
+  mouth: { top: -0.95, height: 2.05 },
+  face: { top: -3.2, height: 4.5 },
 };
+
+const PAINT = { inside: "#38121b", tongue: "#cf6a7a", teeth: "#fffdf7", gaps: "#cfc5b8", iris: "#3a2417", shirt: "#0b6470" };
 const TOOTH_EDGES = [0, 0.115, 0.21, 0.29, 0.355, 0.41];
 
-/** The canvas's context, set up so that VIEW fills it. */
-export function mouthContext(canvas) {
+// The person's choice of skin, from css/tokens.css.
+const style = getComputedStyle(document.documentElement);
+const colour = (name) => style.getPropertyValue(`--${name}`);
+
+/** The canvas's context, set up so that `view` fills its height. */
+export function mouthContext(canvas, view = VIEWS.close) {
   const context = canvas.getContext("2d");
-  const scale = canvas.width / VIEW.width;
-  context.setTransform(scale, 0, 0, scale, -VIEW.left * scale, -VIEW.top * scale);
+  const scale = canvas.height / view.height;
+  context.setTransform(scale, 0, 0, scale, canvas.width / 2, -view.top * scale);
   context.lineJoin = context.lineCap = "round";
   return context;
 }
@@ -33,40 +34,21 @@ export function mouthContext(canvas) {
 /** The shape at a step, which may be a fraction. */
 export function shapeAt(shapes, step) {
   const place = Math.min(Math.max(step, 0), shapes.length - 1);
-  const [from, to, share] = [shapes[Math.floor(place)], shapes[Math.ceil(place)], place % 1];
-  const mix = (a, b) => a + (b - a) * share;
-  const outline = (name) => from[name].map((point, i) => point.map((v, k) => mix(v, to[name][i][k])));
-  return { outer: outline("outer"), inner: outline("inner"), jaw: mix(from.jaw, to.jaw) };
+  return mix(shapes[Math.floor(place)], shapes[Math.ceil(place)], place % 1);
 }
 
-/** Continues `path` through `points` as a Catmull-Rom curve. */
-function curve(path, points) {
-  path.lineTo(...points[0]);
-  for (let i = 0; i < points.length - 1; i++) {
-    const [a, b, c, d] = [points[i - 1] ?? points[i], points[i], points[i + 1], points[i + 2] ?? points[i + 1]];
-    const pull = (point, from, to) => point.map((v, k) => v + (to[k] - from[k]) / 6);
-    path.bezierCurveTo(...pull(b, a, c), ...pull(c, d, b), ...c);
-  }
-}
-
-function closed(...curves) {
-  const path = new Path2D();
-  curves.forEach((points) => curve(path, points));
-  path.closePath();
-  return path;
-}
-
+const closed = (first, second) => new Path2D(`${through(first, "M")}${through(second)}Z`);
 const upper = (outline) => outline.slice(0, 11);
 const lower = (outline) => [...outline.slice(10), outline[0]];
 const around = (outline) => closed(upper(outline), lower(outline));
 
-function fill(context, path, colour) {
-  context.fillStyle = colour;
+function fill(context, path, paint) {
+  context.fillStyle = paint;
   context.fill(path);
 }
 
-function stroke(context, path, colour, width) {
-  context.strokeStyle = colour;
+function stroke(context, path, paint, width) {
+  context.strokeStyle = paint;
   context.lineWidth = width;
   context.stroke(path);
 }
@@ -77,13 +59,32 @@ function oval(x, y, across, down) {
   return path;
 }
 
+function drawEye(context, side) {
+  const x = 0.62 * side;
+  const eye = new Path2D(`M${x - 0.28} -1.38Q${x} -1.64 ${x + 0.28} -1.38Q${x} -1.2 ${x - 0.28} -1.38Z`);
+  fill(context, eye, PAINT.teeth);
+  fill(context, oval(x, -1.4, 0.105, 0.105), PAINT.iris);
+  fill(context, oval(x + 0.035, -1.435, 0.028, 0.028), PAINT.teeth);
+  stroke(context, eye, colour("skin-line"), 0.025);
+  stroke(context, new Path2D(`M${0.33 * side} -1.76Q${0.65 * side} -1.9 ${0.96 * side} -1.73`), colour("hair"), 0.07);
+}
+
 function drawFace(context, jaw) {
-  context.fillStyle = PAINT.behind;
-  context.fillRect(VIEW.left, VIEW.top, VIEW.width, VIEW.height);
-  const chin = 0.72 + 0.6 * jaw;
-  fill(context, new Path2D(`M-1.1 -.7C-1.1 .2 -.6 ${chin} 0 ${chin}S1.1 .2 1.1 -.7Z`), PAINT.skin);
-  const nose = "M-.24 -.6C-.33 -.5 -.24 -.43 -.15 -.46Q0 -.37 .15 -.46C.24 -.43 .33 -.5 .24 -.6";
-  stroke(context, new Path2D(nose), PAINT.shade, 0.025);
+  const [skin, line, chin] = [colour("skin"), colour("skin-line"), 0.76 + 0.6 * jaw];
+  const outlined = (path) => {
+    fill(context, path, skin);
+    stroke(context, path, line, 0.015);
+  };
+  fill(context, new Path2D("M-9 -9H9V9H-9Z"), colour("behind-face"));
+  fill(context, new Path2D("M-2.4 2Q-2.2 1 -.7 .9H.7Q2.2 1 2.4 2Z"), PAINT.shirt);
+  outlined(new Path2D("M-.72 0V.95Q0 1.7 .72 .95V0Z"));
+  fill(context, oval(0, -1.85, 1.52, 1.27), colour("hair"));
+  for (const side of [-1, 1]) outlined(oval(1.36 * side, -1.05, 0.2, 0.38));
+  const cheeks = `M-1.33 -1.5C-1.36 -.1 -.75 ${chin} 0 ${chin}S1.36 -.1 1.33 -1.5`;
+  outlined(new Path2D(`${cheeks}Q1.25 -2.1 .8 -2.5Q0 -2.15 -1.1 -2.2Q-1.3 -1.9 -1.33 -1.5Z`));
+  for (const side of [-1, 1]) drawEye(context, side);
+  const nose = "M-.12 -1.2Q-.13 -.85 -.24 -.66C-.35 -.52 -.25 -.43 -.15 -.46Q0 -.37 .15 -.46C.25 -.43 .35 -.52 .24 -.66";
+  stroke(context, new Path2D(nose), line, 0.022);
 }
 
 /** A row of teeth whose biting edge is at `edge`. `way` is -1 for the upper row, 1 for the lower. */
@@ -102,35 +103,40 @@ function drawTeeth(context, edge, way, scale) {
   }
 }
 
-function drawInside(context, { outer, inner, jaw }) {
-  const opening = around(inner);
+/** Where the teeth and tongue would be, for lips that came from a track. */
+function guessInside({ outer, inner, jaw }) {
   const [top, bottom] = [inner[5][1], inner[15][1]];
-  if (bottom - top < 0.02) return;
   // Rounded lips cover the teeth, and spread lips bare them.
   const bared = Math.min(Math.max((outer[10][0] - outer[0][0] - 0.87) / 0.11, 0.1), 1);
-  const upperEdge = top + bared * Math.min(0.085, 0.6 * (bottom - top));
-  const lowerEdge = Math.max(upperEdge + 0.5 * jaw, bottom - bared * Math.min(0.045, 0.3 * (bottom - top) - 0.02));
+  const upperTeeth = top + bared * Math.min(0.085, 0.6 * (bottom - top));
+  const lowerTeeth = Math.max(upperTeeth + 0.5 * jaw, bottom - bared * Math.min(0.045, 0.3 * (bottom - top) - 0.02));
+  return { upperTeeth, lowerTeeth, tongue: mix(lowerTeeth, upperTeeth, 0.35), reach: 0 };
+}
+
+function drawInside(context, shape) {
+  const opening = around(shape.inner);
+  if (shape.inner[15][1] - shape.inner[5][1] < 0.02) return;
+  const { upperTeeth, lowerTeeth, tongue, reach } = shape.inside ?? guessInside(shape);
   context.save();
   context.clip(opening);
   fill(context, opening, PAINT.inside);
-  fill(context, oval(0, lowerEdge + 0.07, 0.27, 0.07 + 0.35 * (lowerEdge - upperEdge)), PAINT.tongue);
-  drawTeeth(context, lowerEdge, 1, 0.8);
-  drawTeeth(context, upperEdge, -1, 1);
+  // A raised tip shows its narrow underside.
+  fill(context, oval(0, tongue + 0.3, tongue < upperTeeth - 0.1 ? 0.17 : 0.33, 0.3 + Math.max(-tongue, 0)), PAINT.tongue);
+  drawTeeth(context, lowerTeeth, 1, 0.8);
+  if (reach) fill(context, oval(0, upperTeeth + 0.04, 0.27, 0.13 * reach), PAINT.tongue);
+  drawTeeth(context, upperTeeth, -1, 1);
   context.restore();
 }
 
-export function drawMouth(canvas, shape) {
-  const context = mouthContext(canvas);
+export function drawMouth(canvas, shape, view) {
+  const context = mouthContext(canvas, view);
   const { outer, inner } = shape;
   drawFace(context, shape.jaw);
-  fill(context, around(outer), PAINT.lowerLip);
-  fill(context, closed(upper(outer), upper(inner).reverse()), PAINT.upperLip);
-  const [lipTop, lipBottom] = [inner[15][1], outer[15][1]];
-  const shine = oval(0, (lipTop + lipBottom) / 2, outer[10][0] / 3, Math.abs(lipBottom - lipTop) / 7);
-  fill(context, shine, "#ffffff30");
+  fill(context, around(outer), colour("lip"));
+  fill(context, closed(upper(outer), upper(inner).reverse()), colour("upper-lip"));
   drawInside(context, shape);
-  stroke(context, around(outer), PAINT.edge, 0.01);
-  stroke(context, around(inner), PAINT.edge, 0.016);
+  stroke(context, around(outer), colour("skin-line"), 0.01);
+  stroke(context, around(inner), colour("skin-line"), 0.016);
 }
 
 /** Dashed lips over whatever the canvas shows. Light on dark, so that they show on any skin. */

@@ -222,4 +222,4 @@ def test_a_word_says_what_the_camera_cannot_tell(practice_server, open_page):
     practising.open_word(page, "six")
     expect(page.get_by_text("Looks the same on the lips")).to_contain_text("eight")
     sounds = page.get_by_role("list", name="The sounds").get_by_role("listitem")
-    expect(sounds.filter(has_text="cannot check")).to_have_count(3)
+    expect(sounds.filter(has_text="cannot check")).to_contain_text(["s", "x"])

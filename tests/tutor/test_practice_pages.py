@@ -30,7 +30,7 @@ def test_a_hint_marks_its_sound_in_english_and_only_its_moment_otherwise(
         lesson.save()
         page = client.get(reverse("practice:result", args=[attempt.pk])).text
         assert "Close your lips" in page and "At the start" in page and 'class="moment"' in page
-        assert (">Hint </span>1" in page) == has_sounds
+        assert ("The hint is about this sound." in page) == has_sounds
 
 
 def test_every_hint_has_a_sentence_and_a_drawing(settings):

@@ -5,6 +5,7 @@ An upload may be the only copy, so it is deleted only once it is done or is itse
 
 import logging
 from functools import partial
+from typing import Any
 from uuid import UUID
 
 from django.core.files import File
@@ -18,7 +19,7 @@ from tutor import analysis
 from tutor.analysis import api, problems
 from tutor.analysis.results import Prepared
 from tutor.curriculum import checking, speech
-from tutor.curriculum.models import Lesson, Reference, Take, Word
+from tutor.curriculum.models import Lesson, Reference, SoundSign, Take, Word
 from tutor.media import files, outages
 
 logger = logging.getLogger(__name__)
@@ -31,17 +32,21 @@ def resume() -> None:
     """Queue what a restart interrupted. huey forgets a job as soon as it starts it."""
     for job, pk in unfinished(Lesson.objects.all()):
         job(pk)
+    for pk in _with_pending_clip(SoundSign).values_list("pk", flat=True):  # some have no lesson
+        process_sound_sign(pk)
     prepare_speech()
 
 
 def unfinished(lessons: QuerySet[Lesson]) -> list[tuple[TaskWrapper, UUID]]:
     """Each job that these lessons wait for, with its argument."""
     uploads = _pending().filter(word__lesson__in=lessons).order_by("created_at", "word__position")
-    clips = _with_pending_clip().filter(lesson__in=lessons)
+    clips = _with_pending_clip(Word).filter(lesson__in=lessons)
+    signs = _with_pending_clip(SoundSign).filter(owner__in=lessons.values("owner"))
     unchecked = lessons.exclude(unchecked_since=None)
     return [
         *((process_reference, pk) for pk in uploads.values_list("pk", flat=True)),
         *((process_sign_clip, pk) for pk in clips.values_list("pk", flat=True)),
+        *((process_sound_sign, pk) for pk in signs.values_list("pk", flat=True)),
         *((check_lesson, pk) for pk in unchecked.values_list("pk", flat=True)),
     ]
 
@@ -103,12 +108,21 @@ def process_reference(reference_id: UUID, task: Task | None = None) -> None:
 
 @_retried
 def process_sign_clip(word_id: UUID, task: Task | None = None) -> None:
-    word = _with_pending_clip().filter(pk=word_id).first()
-    if word is None:
+    _make_sign_clip(Word, word_id, task)
+
+
+@_retried
+def process_sound_sign(sign_id: UUID, task: Task | None = None) -> None:
+    _make_sign_clip(SoundSign, sign_id, task)
+
+
+def _make_sign_clip(model: type[Word | SoundSign], pk: UUID, task: Task | None) -> None:
+    signed = _with_pending_clip(model).filter(pk=pk).first()
+    if signed is None:
         return
-    made, problem = Word(), ""
+    made, problem = model(), ""
     try:
-        with files.local_copy(word.sign_upload) as source:
+        with files.local_copy(signed.sign_upload) as source:
             copy = source.with_name("copy.mp4")
             api.transcode_sign_clip(source, copy)
             with copy.open("rb") as stream:
@@ -121,10 +135,10 @@ def process_sign_clip(word_id: UUID, task: Task | None = None) -> None:
     with transaction.atomic():
         if problem not in problems.NOT_THE_VIDEOS:
             result["sign_upload"] = ""
-            files.delete_on_commit(word.sign_upload)
-        still_wanted = Word.objects.filter(pk=word_id, sign_upload=word.sign_upload.name)
+            files.delete_on_commit(signed.sign_upload)
+        still_wanted = model.objects.filter(pk=pk, sign_upload=signed.sign_upload.name)
         swapped = still_wanted.update(**result) and not problem
-        files.delete_on_commit(word.sign_clip if swapped else made.sign_clip)
+        files.delete_on_commit(signed.sign_clip if swapped else made.sign_clip)
 
 
 def _is_worth_retrying(error: Exception, task: Task | None) -> bool:
@@ -141,8 +155,8 @@ def _problem(error: Exception) -> str:
     return "crashed"
 
 
-def _with_pending_clip() -> QuerySet[Word]:
-    return Word.objects.filter(sign_problem="").exclude(sign_upload="")
+def _with_pending_clip(model: type[Word | SoundSign]) -> QuerySet[Any]:
+    return model.objects.filter(sign_problem="").exclude(sign_upload="")
 
 
 def _pending() -> QuerySet[Reference]:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tutor.curriculum.views import lessons, media, references, sharing, words
+from tutor.curriculum.views import lessons, media, references, sharing, sound_signs, words
 
 LESSON = "lessons/<uuid:lesson_id>/"
 WORD = "words/<uuid:word_id>/"
@@ -26,6 +26,8 @@ urlpatterns = [
     path(WORD + "check/", words.check_again, name="check_again"),
     path(WORD + "picture/", media.picture, name="picture"),
     path(WORD + "sign/", media.sign_clip, name="sign_clip"),
+    path("sounds/<str:symbol>/sign/", sound_signs.edit, name="sound_sign"),
+    path("sound-signs/<uuid:sign_id>/", sound_signs.clip, name="sound_sign_clip"),
     path(REFERENCE + "video/", media.reference_video, name="reference_video"),
     path(REFERENCE + "retire/", references.retire, name="retire_reference"),
     path(REFERENCE + "takes/", references.add_take, name="add_take"),

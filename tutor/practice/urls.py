@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tutor.practice.views import approved, attempts, media, microphone, review, runs, words
+from tutor.practice.views import approved, attempts, media, microphone, review, runs, sounds, words
 
 app_name = "practice"
 urlpatterns = [
@@ -11,6 +11,8 @@ urlpatterns = [
     path("practise/today/", runs.start, name="run_start"),
     path("practise/today/<uuid:run_id>/<int:number>/", runs.step, name="run_step"),
     path("practise/today/<uuid:run_id>/end/", runs.end, name="run_end"),
+    path("sounds/", sounds.sounds, name="sounds"),
+    path("sounds/<str:symbol>/", sounds.sound, name="sound"),
     path("progress/", attempts.own_progress, name="progress"),
     path("progress/<uuid:attempt_id>/", attempts.attempt, name="own_attempt"),
     path("progress/<uuid:attempt_id>/result/", attempts.result, name="result"),

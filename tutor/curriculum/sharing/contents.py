@@ -15,8 +15,8 @@ from django.db.models.fields.files import FieldFile
 from django.utils import timezone
 
 from tutor.accounts.models import User
-from tutor.curriculum import authoring, overview, pictures
-from tutor.curriculum.models import Lesson, Reference, Take, Word
+from tutor.curriculum import authoring, overview, pictures, signing
+from tutor.curriculum.models import Lesson, Reference, SoundSign, Take, Word
 from tutor.curriculum.sharing import manifest
 from tutor.curriculum.sharing.manifest import BadLesson, Manifest, ReferenceEntry, WordEntry
 
@@ -61,6 +61,7 @@ def of(lesson: Lesson) -> Contents:
         words.append(entry)
     fields = manifest.values(lesson, manifest.LESSON_FIELDS)
     described = Manifest(manifest.FORMAT, manifest.VERSION, lesson.title, words, **fields)
+    described.sound_signs = {sign.symbol: stored(sign.sign_clip) for sign in signing.of(lesson)}
     return Contents(described, files)
 
 
@@ -69,7 +70,9 @@ def store(contents: Contents, *, owner: User) -> Lesson:
     with ExitStack() as undo:
         # Files come first, so that the database is not locked while they are written.
         drafts = [_draft(entry, contents, undo) for entry in contents.manifest.words]
+        signs = _new_signs(contents, owner, undo)
         with transaction.atomic():
+            SoundSign.objects.bulk_create(signs, ignore_conflicts=True)
             fields = manifest.values(contents.manifest, manifest.LESSON_FIELDS)
             lesson = authoring.create_lesson(contents.manifest.title, owner=owner, **fields)
             Lesson.objects.filter(pk=lesson.pk).update(unchecked_since=timezone.now())
@@ -90,13 +93,7 @@ def store(contents: Contents, *, owner: User) -> Lesson:
 def _draft(
     entry: WordEntry, contents: Contents, undo: ExitStack
 ) -> tuple[Word, list[tuple[Reference, ReferenceEntry]]]:
-    def save(field: FieldFile, name: str, read: Callable[[IO[bytes]], File] = _as_upload) -> None:
-        if name:
-            with contents.files[name]() as stream:
-                file = read(stream)
-                field.save(str(file.name), file, save=False)
-            undo.callback(field.storage.delete, str(field.name))
-
+    save = partial(_save, contents, undo)
     word = Word(**manifest.values(entry, manifest.WORD_FIELDS))
     try:
         save(word.picture, entry.picture, pictures.shrunk)
@@ -116,3 +113,28 @@ def _draft(
 
 def _as_upload(stream: IO[bytes]) -> File:
     return File(stream, name="upload")
+
+
+def _save(
+    contents: Contents,
+    undo: ExitStack,
+    field: FieldFile,
+    name: str,
+    read: Callable[[IO[bytes]], File] = _as_upload,
+) -> None:
+    if name:
+        with contents.files[name]() as stream:
+            file = read(stream)
+            field.save(str(file.name), file, save=False)
+        undo.callback(field.storage.delete, str(field.name))
+
+
+def _new_signs(contents: Contents, owner: User, undo: ExitStack) -> list[SoundSign]:
+    """The importer's own explanation of a sound is never replaced."""
+    own = set(owner.sound_signs.values_list("symbol", flat=True))
+    signs = []
+    for symbol, name in contents.manifest.sound_signs.items():
+        if name and symbol not in own:
+            signs.append(SoundSign(owner=owner, symbol=symbol))
+            _save(contents, undo, signs[-1].sign_upload, name)
+    return signs

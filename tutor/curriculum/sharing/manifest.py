@@ -65,8 +65,11 @@ class Manifest(Header):
     title: Name
     words: Annotated[list[WordEntry], Meta(max_length=MOST_WORDS)]
     language: Annotated[str, Meta(max_length=35, pattern=LANGUAGE)] = ""
+    sound_signs: dict[str, str] = {}  # a file's name for each sound's symbol
 
     def __post_init__(self) -> None:
+        if not set(self.sound_signs) <= set(phonetics.SYMBOLS):
+            raise ValueError("Expected ARPAbet symbols in `sound_signs`")
         self.title = _filled(self.title, "title")
         if len({word.text for word in self.words}) < len(self.words):
             raise ValueError("Expected each word once")
@@ -75,7 +78,7 @@ class Manifest(Header):
     def files(self) -> list[str]:
         names = [name for word in self.words for name in (word.picture, word.sign_clip)]
         names += [entry.video or entry.track for word in self.words for entry in word.references]
-        return [name for name in names if name]
+        return [name for name in (*names, *self.sound_signs.values()) if name]
 
 
 def values(source: object, names: tuple[str, ...]) -> dict[str, Any]:

@@ -9,13 +9,11 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from tutor.accounts.models import User
-from tutor.analysis import phonetics
 from tutor.analysis.results import POOR_EXAMPLE
 from tutor.curriculum.models import Word
-from tutor.practice.attempts import sound_hints
+from tutor.practice.attempts import sound_hints, tiles
 from tutor.practice.models import (
     Attempt,
-    AttemptSound,
     Hint,
     Outcome,
     Result,
@@ -79,38 +77,31 @@ SOUND_STOOD_DOWN = {
 
 
 @dataclass(frozen=True)
-class Tile:
-    """One sound of the word, and how it went."""
-
-    spelling: str
-    sound: AttemptSound
-    is_hinted: bool
-
-
-@dataclass(frozen=True)
 class ShownHint:
     hint: Hint
     text: str
     place: str
+    symbol: str  # of the sound whose card would help, if that is known
 
 
-def about_word(word: Word) -> dict[str, Any]:
+def about_word(word: Word, *, hinted: int | None = None) -> dict[str, Any]:
     """The word's sounds, and which of them a camera cannot see or tell apart."""
-    sounds = word.sounds
+    letters = tiles.of_word(word, hinted=hinted)
     return {
         "word": word,
-        "sounds": sounds,
-        "has_hidden_sounds": not all(sound.visible for sound in sounds),
+        "letters": letters,
+        "has_hidden_sounds": not all(tile.is_visible for tile in letters),
         "look_alikes": word.look_alikes.filter(retired_at=None),
         "shows_little": word.shows_little,
     }
 
 
 def lip_hints(attempt: Attempt) -> list[ShownHint]:
+    hints = [hint for hint in attempt.hints.all() if hint.kind in HINTS]
+    symbols: dict[int | None, str] = {at: s.symbol for at, s in enumerate(attempt.word.sounds)}
     return [
-        ShownHint(hint, str(HINTS[hint.kind]), _place(hint))
-        for hint in attempt.hints.all()
-        if hint.kind in HINTS
+        ShownHint(hint, str(HINTS[hint.kind]), _place(hint), symbols.get(hint.sound_index, ""))
+        for hint in hints
     ]
 
 
@@ -120,12 +111,13 @@ def about_attempt(attempt: Attempt) -> dict[str, Any]:
     is_right = ruling.decision == Ruling.Decision.RIGHT if ruling else None
     is_overruled = is_right is not None and is_right != (attempt.sound == Sound.MATCH)
     is_shown = not is_overruled and attempt.result != Result.SOMEONE_ELSE
+    hints = [] if is_right else lip_hints(attempt)
     return (
-        about_word(attempt.word)
+        about_word(attempt.word, hinted=hints[0].hint.sound_index if hints else None)
         | _about_sound(attempt, is_shown=is_shown)
         | {
             "attempt": attempt,
-            "hints": [] if is_right else lip_hints(attempt),
+            "hints": hints,
             "flaw": FLAWS.get(attempt.flaw),
             "looked_like": attempt.looked_like
             if attempt.result == Result.NO_MATCH and not is_right
@@ -160,11 +152,10 @@ def _about_sound(attempt: Attempt, *, is_shown: bool) -> dict[str, Any]:
     sounds = list(attempt.sounds.all()) if is_shown else []
     wrong = [sound for sound in sounds if sound.outcome == Sound.NO_MATCH]
     worst = min(wrong, key=lambda sound: sound.score, default=None)
+    shown = tiles.of_attempt(attempt.word, sounds, hinted=worst)
     return {
-        "tiles": [
-            Tile(phonetics.spelling(sound.symbol), sound, sound is worst) for sound in sounds
-        ],
-        "worst": worst,
+        "tiles": shown,
+        "worst": next((tile for tile in shown if tile.is_hinted), None),
         "sounded_different": is_shown and attempt.sound == Sound.NO_MATCH,
         "sound_hint": worst
         and sound_hints.for_sound(
