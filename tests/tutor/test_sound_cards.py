@@ -2,6 +2,7 @@
 
 import io
 import re
+from itertools import pairwise
 
 import pytest
 from bs4 import BeautifulSoup
@@ -49,7 +50,7 @@ def test_the_drawn_vowels_lie_as_on_the_vowel_chart(tongues):
 
     front, back = ["IY", "IH", "EY", "EH", "AE"], ["UW", "UH", "OW", "AO", "AA"]
     for high_to_low in (front, back):
-        assert sorted(reversed(high_to_low), key=lambda s: highest(s)[1]) == high_to_low
+        assert all(highest(a)[1] < highest(b)[1] for a, b in pairwise(high_to_low))
     assert max(highest(s)[0] for s in front) < highest("AH")[0] < min(highest(s)[0] for s in back)
 
 
