@@ -15,6 +15,7 @@ from .coaching.hint import HintKind as HintKind
 from .coaching.other_word import looked_like as looked_like
 from .errors import LipModelError as LipModelError
 from .face.framing import framing as framing
+from .face.upright import turns as turns
 from .imagining.takes import imagine as imagine
 from .judge.judge import Judge as Judge
 from .judge.look_alikes import visibility as visibility

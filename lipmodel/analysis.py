@@ -1,12 +1,14 @@
 """From frames to a recording. A file and a live camera take the same path, a frame at a time."""
 
+from contextlib import closing
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from lipmodel import models, speaking, video
 from lipmodel.errors import LipModelError, NoFace, OverLimit
-from lipmodel.face import tracking
+from lipmodel.face import tracking, upright
 from lipmodel.following import Follower
 from lipmodel.recording import Recording
 from lipmodel.speaking import Speaker
@@ -120,6 +122,8 @@ def analyse(
 ) -> Recording:
     """Track the lips in a video file. Of several faces, it takes the one that speaks.
 
+    A video that is sideways or upside down is turned first, as `turns` says.
+
     Parameters
     ----------
     source : path or binary file
@@ -174,7 +178,14 @@ def speakers(source: video.Source, progress: video.Progress | None = None) -> li
 
 
 def _fed(analyser: Analyser, source: video.Source, progress: video.Progress | None) -> Analyser:
-    for frame in video.frames(source, progress, spacing=analyser.spacing):
+    with closing(video.frames(source, progress, spacing=analyser.spacing)) as frames:
+        first = next(frames)
+        if upright.is_plainly_upright(first):
+            for frame in chain([first], frames):
+                analyser.feed(frame)
+            return analyser
+    turns = upright.turns(source)
+    for frame in video.frames(source, progress, spacing=analyser.spacing, turns=turns):
         analyser.feed(frame)
     return analyser
 

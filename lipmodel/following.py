@@ -48,6 +48,9 @@ class Follower:
         """Take the next frame, in which the faces in `taken` are other people's."""
         self._taken = taken
         row = Row(frame.time)
+        if (last := self._previous) and (frame.canvas or last.canvas) and frame.size != last.size:
+            # The picture has changed shape, so the face is elsewhere and may have another size.
+            self.tracker, self._region, self._found = tracking.Tracker(), None, frame.time
         if self._region is None:
             if frame.time - self._found < REFRESH_S or frame.time - self._tried >= RETRY_S:
                 self._track(frame, row)

@@ -113,13 +113,13 @@ def _gain(frame: Frame, box: Box) -> float:
     return min(max(BRIGHTNESS / max(level, 1.0), 1.0), MOST_GAIN)
 
 
-def _faces(frame: Frame, reach: str) -> list[Box]:
-    """Where the detector sees faces, largest first."""
+def detected(frame: Frame, reach: str) -> list[tuple[Box, float]]:
+    """Where one of the detectors sees faces, and how sure it is of each."""
     side = max(frame.whole.width, frame.whole.height)
     square = replace(frame.whole, width=side, height=side)
     rgb = frame.rgb(square, *[SEARCH_SIDES[reach]] * 2, gain=max(_gain(frame, square) * 0.7, 1))
     packet = _detector(reach)(rgb)
-    boxes = []
+    faces = []
     for face in mp.packet_getter.get_proto_list(packet) if packet else []:
         found, (right, left, *_) = (
             face.location_data.relative_bounding_box,
@@ -128,8 +128,14 @@ def _faces(frame: Frame, reach: str) -> list[Box]:
         x = square.x + (found.xmin + found.width / 2 - 0.5) * side
         y = square.y + (found.ymin + found.height / 2 - 0.5) * side
         size = FACE_MARGIN * max(found.width, found.height) * side
-        boxes.append(Box(x, y, size, size, float(np.arctan2(left.y - right.y, left.x - right.x))))
-    return sorted(boxes, key=lambda box: -box.width)
+        angle = float(np.arctan2(left.y - right.y, left.x - right.x))
+        faces.append((Box(x, y, size, size, angle), face.score[0]))
+    return faces
+
+
+def _faces(frame: Frame, reach: str) -> list[Box]:
+    """Largest first."""
+    return sorted((box for box, _ in detected(frame, reach)), key=lambda box: -box.width)
 
 
 def _fit(frame: Frame, box: Box, gain: float) -> Array | None:

@@ -2,7 +2,8 @@
 
 import contextlib
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from fractions import Fraction
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,6 +14,7 @@ from av.stream import Disposition
 
 from lipmodel.arrays import Array
 from lipmodel.errors import CutOff, NotAVideo, OverLimit, SoundOnly, StillPicture
+from lipmodel.video import tones
 from lipmodel.video.clock import Clock
 from lipmodel.video.picture import Frame
 from lipmodel.video.skipping import Skipper, Spacing, is_worthwhile
@@ -32,6 +34,7 @@ _FORMATS = (
 )
 _OPTIONS = {"format_whitelist": _FORMATS, "protocol_whitelist": "none"}
 _DECODER_OPTIONS = {"max_pixels": str(MOST_PIXELS * 5 // 4)}  # with room for a codec's padding
+_PICTURE_CODECS = {"mjpeg", "png", "bmp", "tiff", "webp"}
 _MISSING_S = 0.35  # a file that ends this long before it says it will is cut off; a guess
 
 
@@ -81,13 +84,23 @@ def picture_stream(container: InputContainer) -> av.VideoStream:
     streams = [s for s in container.streams.video if Disposition.attached_pic not in s.disposition]
     if not streams:
         raise SoundOnly if container.streams.audio else NotAVideo
-    stream = streams[0]
+    stream = min(streams, key=_rank)
     if stream.codec_context is None:
         raise NotAVideo("This file is not a video of a kind that can be read.")
     _check_limits(stream.width * stream.height, _promised_seconds(container, stream), stream.frames)
     stream.codec_context.options = dict(_DECODER_OPTIONS)
     stream.codec_context.thread_count = 1  # the other cores serve other recordings
     return stream
+
+
+def _rank(stream: av.VideoStream) -> tuple[bool, ...]:
+    """Lowest for the film itself, where a cover picture is stored as one more track."""
+    return (
+        stream.codec_context is None,
+        stream.frames == 1 or stream.metadata.get("DURATION", "").startswith("00:00:00."),
+        stream.codec_context is not None and stream.codec_context.name in _PICTURE_CODECS,
+        Disposition.default not in stream.disposition,
+    )
 
 
 def _check_limits(pixels: int, seconds: float, count: int) -> None:
@@ -111,8 +124,8 @@ def _promised_seconds(container: InputContainer, stream: av.VideoStream) -> floa
     return max(seconds, 0.0)
 
 
-def _orientation(picture: av.VideoFrame, stream: av.VideoStream) -> Array:
-    stretch = np.diag([float(stream.sample_aspect_ratio or 1), 1.0])
+def _orientation(picture: av.VideoFrame, pixel_shape: Fraction | None) -> Array:
+    stretch = np.diag([float(pixel_shape or 1), 1.0])
     display = picture.side_data.get("DISPLAYMATRIX")
     if display is None:
         return stretch
@@ -120,12 +133,36 @@ def _orientation(picture: av.VideoFrame, stream: av.VideoStream) -> Array:
     return turn / np.hypot(*turn) @ stretch if np.linalg.det(turn) else stretch
 
 
+class _Canvas:
+    """Gives all of a video's pictures the upright size of its first, and stretches none."""
+
+    def __init__(self, stream: av.VideoStream, first: av.VideoFrame, turns: int) -> None:
+        self._stream, self._turns, self._size = stream, turns, (first.width, first.height)
+        self._latest = Frame(0, first, _orientation(first, stream.sample_aspect_ratio)).turned(
+            turns
+        )
+        self._whole, self._wide = self._latest.whole, tones.wide(stream.codec_context)
+
+    def frame(self, time: float, picture: av.VideoFrame) -> Frame:
+        if (picture.width, picture.height) != self._size:
+            self._size = picture.width, picture.height
+            pixel_shape = self._stream.codec_context.sample_aspect_ratio
+            alone = Frame(time, picture, _orientation(picture, pixel_shape))
+            self._latest = alone.turned(self._turns).fitted(self._whole)
+        return Frame(time, picture, self._latest.orientation, self._latest.canvas, self._wide)
+
+
 def frames(
-    source: Source, progress: Progress | None = None, *, spacing: Spacing | None = None
-) -> Iterator[Frame]:
+    source: Source,
+    progress: Progress | None = None,
+    *,
+    spacing: Spacing | None = None,
+    turns: int = 0,
+) -> Generator[Frame, None, None]:
     """Each frame of a video, at its own time. Times rise, from 0 for the first.
 
     `spacing` tells how many seconds apart frames may be for now, so that some need no decoding.
+    `turns` are quarter turns clockwise, after any that the file asks for.
     """
     with opened(source) as container:
         stream = picture_stream(container)
@@ -137,7 +174,7 @@ def frames(
         skipper = Skipper(stream, spacing) if spacing and is_worthwhile(stream) else None
         for count, picture in enumerate(_pictures(container, stream, promised, skipper), 1):
             if count == 1:
-                orientation = _orientation(picture, stream)
+                canvas = _Canvas(stream, picture, turns)
             # AVI stores no times of showing, and other files lose a few.
             stamped = picture.dts if is_avi else picture.pts
             if stamped is None or not tick:
@@ -148,7 +185,7 @@ def frames(
             _check_limits(picture.width * picture.height, time, count)
             if progress and promised:
                 progress(min(time / promised, 1.0))
-            yield Frame(time, picture, orientation)
+            yield canvas.frame(time, picture)
         if count < 2:
             raise StillPicture if count else CutOff
 

@@ -1,7 +1,7 @@
 """A timed picture that is turned upright, cropped and coloured only where it is looked at."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import av
@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from lipmodel.arrays import Array
+from lipmodel.video import tones
 
 # BT.601, rows R, G, B by columns Y, U, V, for samples that span the whole of 0..255.
 _YUV_TO_RGB = np.array([[1, 0, 1.402], [1, -0.344136, -0.714136], [1, 1.772, 0]])
@@ -19,6 +20,8 @@ _FULL_RANGE = 2  # FFmpeg's AVCOL_RANGE_JPEG
 _FROM_CENTRES = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
 _HALF_PIXEL = np.array([[0, 0, 0.5], [0, 0, 0.5]])
 _PLANAR = {"yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "yuvj444p"}
+_QUARTER_TURN = np.array([[0, -1], [1, 0]])
+SAME_SHAPE = 0.02  # proportions that differ by less have only been rounded; a guess
 
 
 @dataclass(frozen=True)
@@ -46,21 +49,45 @@ class Box:
 class Frame:
     """One picture at `time` seconds.
 
-    `orientation` is the 2 x 2 map from stored pixels to upright, square ones.
+    `orientation` is the 2 x 2 map from stored pixels to upright, square ones. `canvas` is the
+    video's first picture, where this one has another shape and lies in the middle of it.
+    `wide` colours, such as HDR, are mapped to ordinary ones.
     """
 
     time: float
     picture: av.VideoFrame
     orientation: Array
+    canvas: Box | None = None
+    wide: tones.Wide | None = None
 
     @cached_property
     def whole(self) -> Box:
         """The upright picture."""
+        width, height = self.size
+        return self.canvas or Box(width / 2, height / 2, width, height)
+
+    @cached_property
+    def size(self) -> tuple[float, float]:
+        """The width and height that the picture itself takes up."""
         width, height = (abs(across) + abs(down) for across, down in self._sides)
-        return Box(width / 2, height / 2, width, height)
+        return width, height
+
+    def turned(self, quarters: int) -> "Frame":
+        """The picture alone, turned clockwise."""
+        turn = np.linalg.matrix_power(_QUARTER_TURN, quarters)
+        return replace(self, orientation=turn @ self.orientation, canvas=None)
+
+    def fitted(self, canvas: Box) -> "Frame":
+        """As large as fits in `canvas`, in its own proportions."""
+        scales = np.divide((canvas.width, canvas.height), self.size)
+        if np.ptp(scales) < SAME_SHAPE * scales.min():
+            return replace(self, orientation=np.diag(scales) @ self.orientation)
+        return replace(self, orientation=scales.min() * self.orientation, canvas=canvas)
 
     def grey(self, box: Box, columns: int, rows: int) -> Array:
         """Brightness inside `box`, shape (rows, columns), 0 to 255."""
+        if self.wide:
+            return cv2.cvtColor(self.rgb(box, columns, rows), cv2.COLOR_RGB2GRAY).astype(np.float32)
         return cv2.LUT(self._view(0, box, columns, rows), _LEVELS[self._full_range])
 
     def rgb(self, box: Box, columns: int, rows: int, *, gain: float = 1.0) -> Array:
@@ -69,10 +96,14 @@ class Frame:
             cv2.resize(self._view(plane, box, columns // 2, rows // 2), (columns, rows))
             for plane in (1, 2)
         ]
+        yuv = cv2.merge([self._view(0, box, columns, rows), *colour])
+        if self.wide:
+            rgb = tones.mapped(yuv, self.wide, full_range=self._full_range)
+            return cv2.convertScaleAbs(rgb, alpha=gain)
         black, spans = (0, (255, 255, 255)) if self._full_range else (16, (219, 224, 224))
         linear = _YUV_TO_RGB * (gain * 255 / np.array(spans))
         affine = np.column_stack([linear, -linear @ (black, 128, 128)])
-        return cv2.transform(cv2.merge([self._view(0, box, columns, rows), *colour]), affine)
+        return cv2.transform(yuv, affine)
 
     @cached_property
     def _sides(self) -> list[list[float]]:
@@ -81,6 +112,8 @@ class Frame:
 
     @cached_property
     def _planar(self) -> av.VideoFrame:
+        if self.wide:
+            return self.picture.reformat(format="yuv420p10le")
         if self.picture.format.name in _PLANAR:
             return self.picture
         return self.picture.reformat(format="yuv420p")
@@ -97,6 +130,7 @@ class Frame:
         """A plane's pixels, with the 2 x 3 map to them from upright pixels."""
         plane = self._planar.planes[index]
         pixels = np.frombuffer(memoryview(plane), np.uint8, plane.height * plane.line_size)
+        pixels = pixels.view(np.uint16) if self.wide else pixels
         (a, b), (c, d) = self._sides
         x, y, area = self.whole.x, self.whole.y, a * d - b * c
         across, down = plane.width / area, plane.height / area

@@ -210,11 +210,12 @@ def voice_picture(
 
 def transcode_attempt(source: Path, copy: Path, *, stored_as: str, with_sound: bool) -> None:
     """`stored_as` is the file's name in storage, which tells a packed take from a video."""
-    if stored_as.endswith(packed.SUFFIX):
+    if is_live := stored_as.endswith(packed.SUFFIX):
         unpacked = copy.with_name("unpacked")
         _SHORT_VIDEOS.run(packed.to_video, source, unpacked)
         source = unpacked
-    _SHORT_VIDEOS.run(videos.transcode_with_sound if with_sound else videos.transcode, source, copy)
+    transcode = videos.transcode_with_sound if with_sound else videos.transcode
+    _SHORT_VIDEOS.run(transcode, source, copy, is_live)
 
 
 def transcode_reply(source: Path, copy: Path) -> None:

@@ -15,6 +15,7 @@ from tutor.accounts.text import one_line
 from tutor.bank import emoji
 from tutor.curriculum import authoring, naming, pictures
 from tutor.curriculum.models import Lesson, Reference, Word
+from tutor.media import kinds
 from tutor.media.fields import VideoField
 
 
@@ -128,7 +129,9 @@ class WordForm(forms.Form):
     tip = LineField(label=_("Tip for the learner"), max_length=300, required=False)
     place = forms.IntegerField(label=_("Place in the lesson"), min_value=1, max_value=9999)
     picture = forms.FileField(
-        label=_("Picture"), required=False, widget=forms.FileInput(attrs={"accept": "image/*"})
+        label=_("Picture"),
+        required=False,
+        widget=forms.FileInput(attrs={"accept": kinds.PICTURE_ACCEPT}),
     )
     remove_picture = forms.BooleanField(
         label=_("Remove the picture"), required=False, label_suffix=""

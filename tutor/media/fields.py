@@ -6,11 +6,13 @@ from django import forms
 from django.conf import settings
 from django.utils.translation import gettext as _
 
+from tutor.media import kinds
+
 
 class VideoField(forms.FileField):
     """Checks only the size. Whether it is a video is for a worker to find out."""
 
-    widget = forms.FileInput(attrs={"accept": "video/*"})
+    widget = forms.FileInput(attrs={"accept": kinds.VIDEO_ACCEPT})
 
     def __init__(self, *, short: bool = False, **options: Any) -> None:
         super().__init__(**options)

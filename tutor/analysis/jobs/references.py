@@ -34,7 +34,8 @@ def prepare_video(source: Path, copy: Path, progress: Path) -> Prepared:
     """Track `source` and write its playable `copy`. `progress` grows a byte for each percent."""
     tracked = _reporter(progress, 0, TRACKING_SHARE)
     prepared = _prepared(lipmodel.analyse(source, progress=tracked))
-    lipmodel.video.transcode(source, copy, progress=_reporter(progress, TRACKING_SHARE, 1))
+    copied = _reporter(progress, TRACKING_SHARE, 1)
+    lipmodel.video.transcode(source, copy, progress=copied, turns=lipmodel.turns(source))
     return replace(prepared, voice=videos.copy_sound(source, copy))
 
 

@@ -7,10 +7,11 @@ from tutor.analysis.results import StoredCurves
 # lipmodel is imported inside each function, so that the web process never loads the codecs.
 
 
-def transcode(source: Path, copy: Path) -> None:
-    from lipmodel import video
+def transcode(source: Path, copy: Path, is_live: bool = False) -> None:
+    """A live take is tracked as it comes, so its copy is never turned."""
+    import lipmodel
 
-    video.transcode(source, copy)
+    lipmodel.video.transcode(source, copy, turns=0 if is_live else lipmodel.turns(source))
 
 
 def copy_sound(source: Path, copy: Path) -> StoredCurves | None:
@@ -25,9 +26,9 @@ def copy_sound(source: Path, copy: Path) -> StoredCurves | None:
     return curves.to_json() if curves.voiced.any() else None
 
 
-def transcode_with_sound(source: Path, copy: Path) -> None:
-    from lipmodel import video, voice
+def transcode_with_sound(source: Path, copy: Path, is_live: bool = False) -> None:
+    from lipmodel import voice
 
-    video.transcode(source, copy)
+    transcode(source, copy, is_live)
     if (samples := voice.read(source)) is not None:
         voice.dub(copy, samples)

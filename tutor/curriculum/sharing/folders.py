@@ -13,9 +13,7 @@ from tutor.curriculum import authoring, naming
 from tutor.curriculum.sharing import manifest
 from tutor.curriculum.sharing.contents import Contents, Opener
 from tutor.curriculum.sharing.manifest import BadLesson, Manifest, ReferenceEntry, WordEntry
-
-VIDEOS = set(".3gp .avi .flv .m4v .mkv .mov .mp4 .mpeg .mpg .mts .ogv .webm .wmv".split())  # noqa: SIM905
-PICTURES = {".gif", ".jpeg", ".jpg", ".png", ".webp"}
+from tutor.media import kinds
 
 
 def read(folder: Path, *, title: str, speaker: str, language: str) -> tuple[Contents, list[Path]]:
@@ -27,8 +25,8 @@ def read(folder: Path, *, title: str, speaker: str, language: str) -> tuple[Cont
     ]
     words: dict[str, WordEntry] = {}
     files: dict[str, Opener] = {}
-    for path in paths:
-        if path.suffix.lower() in VIDEOS and (text := naming.word_of(path.name)):
+    for path in _videos(paths):
+        if text := naming.word_of(path.name):
             if path.stat().st_size > settings.MAX_UPLOAD_BYTES:
                 raise BadLesson(_("%s is over the size limit for a video.") % path)
             who = speaker if path.parent == folder else one_line(path.parent.name)[:150] or speaker
@@ -37,7 +35,7 @@ def read(folder: Path, *, title: str, speaker: str, language: str) -> tuple[Cont
             files[str(path)] = partial(io.FileIO, path)
     for path in paths:
         shown = words.get(naming.word_of(path.name).casefold())
-        if shown and not shown.picture and path.suffix.lower() in PICTURES:
+        if shown and not shown.picture and str(path) not in files and _is_picture(path):
             shown.picture = str(path)
             files[str(path)] = partial(io.FileIO, path)
     if not words:
@@ -47,3 +45,19 @@ def read(folder: Path, *, title: str, speaker: str, language: str) -> tuple[Cont
     listed = sorted(words.values(), key=lambda word: bank.numbers_first(word.text))
     described = Manifest(manifest.FORMAT, manifest.VERSION, title, listed, language)
     return Contents(described, files), [path for path in paths if str(path) not in files]
+
+
+def _is_picture(path: Path) -> bool:
+    return path.suffix.lower() in kinds.PICTURE_SUFFIXES
+
+
+def _videos(paths: list[Path]) -> list[Path]:
+    """A GIF that moves is a video, unless its word has a real one. Then it is the picture."""
+    videos = [path for path in paths if path.suffix.lower() in kinds.VIDEO_SUFFIXES]
+    filmed = {naming.word_of(path.name).casefold() for path in videos if not _is_picture(path)}
+
+    def is_a_take(gif: Path) -> bool:
+        with gif.open("rb") as file:
+            return naming.word_of(gif.name).casefold() not in filmed and kinds.is_animated_gif(file)
+
+    return [path for path in videos if not _is_picture(path) or is_a_take(path)]
