@@ -36,6 +36,8 @@ RULES = [
     (LEARNERS | {"lone"}, "practice:progress practice:run_start"),
     (INSTRUCTORS, "accounts:classes /instructors/invite/"),
     (INSTRUCTORS | {"lone"}, "curriculum:lessons curriculum:import"),
+    (INSTRUCTORS | {"lone"}, "curriculum:bank curriculum:bank_pairs"),
+    ({"instructor"}, "curriculum:reuse_films curriculum:retire_film"),
     (INSTRUCTORS | {"reviewer"}, "accounts:learners practice:queue"),
     ({"lone"}, "accounts:reviewers accounts:invite_reviewer accounts:remove_reviewer"),
     ({"lone"}, "practice:microphone practice:choose"),
@@ -76,6 +78,7 @@ BUTTONS = """accounts:sign_out accounts:archive_class accounts:remove_instructor
     accounts:invite_instructor accounts:invite_reviewer
     curriculum:archive curriculum:copy curriculum:unassign curriculum:move_word
     curriculum:retire_word
+    curriculum:reuse_films curriculum:retire_film
     curriculum:check_again curriculum:retire_reference curriculum:edit_take curriculum:upload
     practice:run_start practice:send practice:undo practice:retire_take practice:collected
     practice:retire_matched

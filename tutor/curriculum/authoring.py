@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from tutor.accounts.models import Class, User
 from tutor.analysis import phonetics, problems
 from tutor.bank import words as bank
-from tutor.curriculum import tasks
+from tutor.curriculum import films, tasks
 from tutor.curriculum.models import Assignment, Lesson, Reference, Speaker, Word
 from tutor.media import files
 
@@ -70,7 +70,7 @@ def set_archived(lesson: Lesson, archived: bool) -> None:
 
 
 @transaction.atomic
-def add_words(lesson: Lesson, texts: Iterable[str]) -> list[Word]:
+def add_words(lesson: Lesson, texts: Iterable[str], *, reuse_films: bool = True) -> list[Word]:
     """The word for each text, added at the end unless the lesson has it in any letter case."""
     Lesson.objects.select_for_update(no_key=True).only("pk").get(pk=lesson.pk)  # uploads overlap
     known = {word.text.casefold(): word for word in lesson.words.filter(retired_at=None)}
@@ -85,6 +85,8 @@ def add_words(lesson: Lesson, texts: Iterable[str]) -> list[Word]:
                 text=text, position=position, given_sounds=_pictured_sounds(text, lesson.language)
             )
         words.append(known[text.casefold()])
+    for reference in films.bring_to(lesson, words) if reuse_films else []:
+        transaction.on_commit(partial(tasks.process_reference, reference.pk))
     return words
 
 
@@ -176,7 +178,7 @@ def add_reference(
     reference.upload.save("upload", video, save=False)  # slow, so before the database is locked
     try:
         with transaction.atomic():
-            [reference.word] = add_words(lesson, [text])
+            [reference.word] = add_words(lesson, [text], reuse_films=False)
             reference.speaker = speaker_named(speaker_name, owner=lesson.owner or author)
             if replaces:
                 reference.replaces = reference.word.references.filter(pk=replaces).first()

@@ -69,14 +69,18 @@ class NewLessonForm(LessonForm, WordsForm):
     def __init__(self, *args: Any, author: User, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["words"].required = False
-        if classes := Class.objects.active().taught_by(author):
-            self.fields["classes"] = forms.ModelMultipleChoiceField(
-                classes,
-                label=_("Assign to"),
-                required=False,
-                initial=classes if len(classes) == 1 else None,
-                widget=forms.CheckboxSelectMultiple,
-            )
+        add_classes_field(self, author)
+
+
+def add_classes_field(form: forms.Form, author: User) -> None:
+    if classes := Class.objects.active().taught_by(author):
+        form.fields["classes"] = forms.ModelMultipleChoiceField(
+            classes,
+            label=_("Assign to"),
+            required=False,
+            initial=classes if len(classes) == 1 else None,
+            widget=forms.CheckboxSelectMultiple,
+        )
 
 
 class AssignmentForm(forms.Form):

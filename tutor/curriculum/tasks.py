@@ -18,7 +18,7 @@ from huey.contrib.djhuey import db_task
 from tutor import analysis
 from tutor.analysis import api, problems
 from tutor.analysis.results import Prepared
-from tutor.curriculum import checking, speech
+from tutor.curriculum import checking, films, speech
 from tutor.curriculum.models import Lesson, Reference, SoundSign, Take, Word
 from tutor.media import files, outages
 
@@ -164,6 +164,8 @@ def _pending() -> QuerySet[Reference]:
 
 
 def _prepare(reference: Reference) -> Prepared:
+    if reference.copied_from:
+        files.copy(reference.copied_from.video, reference.video)
     if not reference.upload:  # a lesson file may hold a track with no video
         return api.prepare_track(bytes(reference.track))
     with files.local_copy(reference.upload) as source:
@@ -202,6 +204,8 @@ def _finish(reference: Reference, prepared: Prepared) -> None:
         Reference.objects.active().filter(pk=reference.replaces_id).update(
             retired_at=timezone.now()
         )
+    for copy in films.spread(reference):
+        transaction.on_commit(partial(process_reference, copy.pk))
 
 
 @transaction.atomic

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from django.db.models import Prefetch
 
-from tutor.curriculum.models import Reference, Take, Word
+from tutor.accounts.models import User
+from tutor.curriculum import films
+from tutor.curriculum.models import Lesson, Reference, Take, Word
 
 TRIM_REACH_SECONDS = 1.0
 
@@ -33,6 +35,7 @@ class TimelineTake:
 @dataclass(frozen=True)
 class Timeline:
     reference: Reference
+    other_lessons: list[Lesson]  # that use the same film
 
     @property
     def spans(self) -> list[TimelineTake]:
@@ -47,8 +50,10 @@ class Timeline:
         )
 
 
-def of(word: Word) -> list[Timeline]:
+def of(word: Word, *, editor: User) -> list[Timeline]:
     """One for each reference, retired or not."""
     shown = Prefetch("takes", Take.objects.filter(is_superseded=False))
-    references = word.references.select_related("speaker").defer("track").prefetch_related(shown)
-    return [Timeline(reference) for reference in references]
+    light = word.references.select_related("speaker").defer("track")
+    references = list(light.prefetch_related(shown))
+    elsewhere = films.other_uses(references, by=editor)
+    return [Timeline(one, [use.word.lesson for use in elsewhere[one]]) for one in references]

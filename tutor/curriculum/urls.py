@@ -1,6 +1,15 @@
 from django.urls import path
 
-from tutor.curriculum.views import lessons, media, references, sharing, sound_signs, words
+from tutor.curriculum.views import (
+    bank,
+    films,
+    lessons,
+    media,
+    references,
+    sharing,
+    sound_signs,
+    words,
+)
 
 LESSON = "lessons/<uuid:lesson_id>/"
 WORD = "words/<uuid:word_id>/"
@@ -10,6 +19,8 @@ app_name = "curriculum"
 urlpatterns = [
     path("lessons/", lessons.lessons, name="lessons"),
     path("lessons/import/", sharing.import_file, name="import"),
+    path("lessons/bank/", bank.words, name="bank"),
+    path("lessons/bank/pairs/", bank.pairs, name="bank_pairs"),
     path(LESSON, lessons.lesson, name="lesson"),
     path(LESSON + "rename/", lessons.rename, name="rename"),
     path(LESSON + "archive/", lessons.archive, name="archive"),
@@ -19,6 +30,7 @@ urlpatterns = [
     path(LESSON + "words/", words.add, name="add_words"),
     path(LESSON + "record/", references.prompter, name="prompter"),
     path(LESSON + "videos/", references.upload, name="upload"),
+    path(LESSON + "videos/reuse/", films.reuse, name="reuse_films"),
     path("assignments/<uuid:assignment_id>/remove/", lessons.unassign, name="unassign"),
     path(WORD, words.word, name="word"),
     path(WORD + "move/", words.move, name="move_word"),
@@ -30,6 +42,7 @@ urlpatterns = [
     path("sound-signs/<uuid:sign_id>/", sound_signs.clip, name="sound_sign_clip"),
     path(REFERENCE + "video/", media.reference_video, name="reference_video"),
     path(REFERENCE + "retire/", references.retire, name="retire_reference"),
+    path(REFERENCE + "retire/everywhere/", films.retire_everywhere, name="retire_film"),
     path(REFERENCE + "takes/", references.add_take, name="add_take"),
     path(REFERENCE + "takes/<uuid:take_id>/", references.edit_take, name="edit_take"),
 ]

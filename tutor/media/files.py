@@ -48,6 +48,13 @@ def local_copy(file: FieldFile) -> Iterator[Path]:
         yield path
 
 
+def copy(source: FieldFile, target: FieldFile) -> None:
+    """A stored file belongs to one row, so another row gets a copy. That row is not saved."""
+    if source.name:
+        with source.storage.open(source.name) as file:
+            target.save(source.name, file, save=False)
+
+
 def delete_on_commit(file: FieldFile) -> None:
     """Remove the stored file once the row that named it is safely changed."""
     if file.name:

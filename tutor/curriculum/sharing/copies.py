@@ -3,28 +3,29 @@
 from uuid import uuid4
 
 from django.db import transaction
-from django.db.models.fields.files import FieldFile
 from django.utils.translation import gettext as _
 
 from tutor.accounts.models import User
 from tutor.curriculum import authoring, overview, tasks
 from tutor.curriculum.models import Lesson, Reference, Take, Word
 from tutor.curriculum.sharing import manifest
+from tutor.media import files
 
 
 def copy(lesson: Lesson, *, owner: User) -> Lesson:
     words, references, takes = [], [], []
     for position, state in enumerate(overview.finished_states(lesson)):
         word = Word(**manifest.values(state.word, manifest.WORD_FIELDS), position=position)
-        _copy_file(state.word.picture, word.picture)
-        _copy_file(state.word.sign_clip, word.sign_clip)
+        files.copy(state.word.picture, word.picture)
+        files.copy(state.word.sign_clip, word.sign_clip)
         words.append(word)
         for original in dict.fromkeys(take.reference for take in state.takes):
             reference = Reference.objects.select_related("speaker").get(pk=original.pk)
             reference.pk, reference.word, reference.replaces = uuid4(), word, None
+            reference.copied_from = None
             if reference.duration is None:  # a starter's, which has no timeline yet
                 reference.status, reference.progress = Reference.Status.PENDING, 0
-            _copy_file(original.video, reference.video)
+            files.copy(original.video, reference.video)
             references.append(reference)
             takes += [
                 Take(reference=reference, start=t.start, end=t.end, is_automatic=t.is_automatic)
@@ -44,9 +45,3 @@ def copy(lesson: Lesson, *, owner: User) -> Lesson:
         tasks.note_change(copied.pk)
     tasks.queue(copied)
     return copied
-
-
-def _copy_file(source: FieldFile, target: FieldFile) -> None:
-    if source.name:
-        with source.storage.open(source.name) as file:
-            target.save(source.name, file, save=False)

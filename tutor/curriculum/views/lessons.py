@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from tutor.accounts import alphabet, keeping
 from tutor.accounts.access import SignedInRequest, instructors_only, lesson_writers_only
 from tutor.accounts.pages import form_page
-from tutor.curriculum import authoring, overview
+from tutor.curriculum import authoring, films, overview
 from tutor.curriculum.forms import AssignmentForm, ImportForm, LessonForm, NewLessonForm, WordsForm
 from tutor.curriculum.models import Assignment, Lesson, Speaker
 
@@ -79,6 +79,9 @@ def lesson(request: SignedInRequest, lesson_id: UUID) -> HttpResponse:
         "assignment_form": AssignmentForm(instructor=request.user, lesson=lesson),
         **speakers(request, lesson),
     }
+    if is_editable:
+        words = [state.word for state in states]
+        context["offered_films"] = films.offered(lesson, words, to=request.user)
     # A check may have ended while the words were read, so the page then looks once more.
     context["checking"] = bool(lesson.unchecked_since) or (
         Lesson.objects.filter(pk=lesson.pk).exclude(unchecked_since=None).exists()

@@ -46,7 +46,7 @@ def word(request: SignedInRequest, word_id: UUID) -> HttpResponse:
         authoring.update_word(word, **form.cleaned_data)
         messages.success(request, _("Saved."))
         return redirect("curriculum:word", word_id)
-    every = timelines.of(word)
+    every = timelines.of(word, editor=request.user)
     context = {
         "word": word,
         "lesson": word.lesson,
