@@ -93,7 +93,7 @@ def edit_takes(page):
     expect(page.locator("#words li").filter(has_text=re.compile(r"bye\s+4 takes"))).to_be_visible()
 
 
-def review_and_collect(page):
+def review_and_hold_a_session(page, video):
     steps.follow(page, "Review")
     expect(page.get_by_role("main")).to_contain_text("Sent to you")
     steps.follow(page, "Start reviewing")
@@ -119,13 +119,13 @@ def review_and_collect(page):
     page.locator(".heat-map").get_by_role("link", name="Ana").click()
     steps.follow(page, "Approved takes")
     expect(page.get_by_role("button", name="Retire")).to_have_count(1)
-    steps.follow(page, "Collect takes together")
-    record(page, 4)
+    steps.press(page, "Start a session")
+    assert practising.upload(page, video) != "unusable"
     practising.replay(page)
     assert_fits_everyone(page)
     page.keyboard.press("1")
-    expect(page.locator("#tally li").filter(has_text="thank you")).to_contain_text("1 of 3")
-    expect(page.get_by_role("button", name="Record", exact=True)).to_be_focused()
+    expect(page.locator("#tally")).to_contain_text("in all 1/1")
+    expect(page.get_by_role("button", name="My turn")).to_be_focused()
 
 
 def test_the_first_ten_minutes(server, open_page, footage, tmp_path):
@@ -149,7 +149,7 @@ def test_the_first_ten_minutes(server, open_page, footage, tmp_path):
         steps.press(learner, "Ask my instructor")
     learner.goto(server.url)
 
-    review_and_collect(instructor)
+    review_and_hold_a_session(instructor, footage("a.mp4"))
     learner.reload()
     expect(learner.locator(".replies li")).to_have_count(1)  # none for a take ruled on together
     learner.locator(".replies a").click()

@@ -137,7 +137,6 @@ def test_bombs_are_refused_under_a_cap_on_memory_and_time(tmp_path, monkeypatch)
         ("accounts:read_roster", 2),
         ("curriculum:upload", 1000),
         ("curriculum:word", 1000),
-        ("practice:collected", 100),
         ("practice:review", 100),
         ("practice:word", 0),
     ],

@@ -162,7 +162,7 @@ def test_a_learner_who_may_not_practise_is_shown_as_such(client, robins, learner
     assert "class keeps no video" not in about(client, learner)
     for name, subject in [
         *[("privacy:learner", learner), ("reports:learner", learner)],
-        *[("practice:collect", learner), ("accounts:class", robins), ("reports:class", robins)],
+        *[("accounts:class", robins), ("reports:class", robins)],
     ]:
         assert "May not practise" in client.get(reverse(name, args=[subject.pk])).text, name
     client.force_login(learner)

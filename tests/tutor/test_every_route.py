@@ -63,7 +63,9 @@ RULES = [
         curriculum:export curriculum:add_words curriculum:prompter curriculum:upload
         curriculum:unassign curriculum:word curriculum:move_word curriculum:retire_word
         curriculum:retire_reference curriculum:add_take curriculum:edit_take curriculum:check_again
-        practice:review practice:undo practice:approved practice:collect practice:collected
+        practice:review practice:undo practice:approved practice:session_start
+        practice:session practice:session_step practice:session_score practice:session_camera
+        practice:session_notes practice:session_end
         practice:retire_take practice:signed_reply practice:matched practice:retire_matched
         reports:class reports:class_summary reports:class_log reports:learner reports:attempts
         reports:printable reports:learner_log reports:class_sounds reports:learner_sounds
@@ -80,7 +82,8 @@ BUTTONS = """accounts:sign_out accounts:archive_class accounts:remove_instructor
     curriculum:retire_word
     curriculum:reuse_films curriculum:retire_film
     curriculum:check_again curriculum:retire_reference curriculum:edit_take curriculum:upload
-    practice:run_start practice:send practice:undo practice:retire_take practice:collected
+    practice:run_start practice:send practice:undo practice:retire_take practice:session_start
+    practice:session_score practice:session_camera practice:session_notes practice:session_end
     practice:retire_matched
     privacy:keep_video privacy:withdraw privacy:refuse
     privacy:pin privacy:move privacy:class_video"""
@@ -142,6 +145,7 @@ def addresses(people, instructor, learner, reference, make_attempt, monkeypatch)
         "earlier_id": attempt.pk,
         "ruling_id": ruling.pk,
         "run_id": Run.objects.create(learner=learner, word_ids=[str(word.pk)]).pk,
+        "session_id": learner.sessions.create(instructor=instructor, notes=MARKUP).pk,
         "number": 1,
         "symbol": "M",
         "sign_id": instructor.sound_signs.create(symbol="M", sign_clip=word.sign_clip.name).pk,
@@ -176,7 +180,7 @@ def is_served(address, page, part, form):
     """An empty form may be shown again, be followed by another page, or be called bad."""
     name = resolve(address).view_name
     if name in BUTTONS.split():
-        is_answered = form.status_code in (200, 302, 400) and not is_refused(form)
+        is_answered = form.status_code in (200, 204, 302, 400) and not is_refused(form)
         return page.status_code == 405 and is_answered
     if (
         name in ("home", "accounts:hello", "accounts:still_open")

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from tutor.accounts import cards, throttle
-from tutor.practice.review import rulings
+from tutor.practice.review import rulings, sessions
 
 
 def link(learner):
@@ -102,15 +102,15 @@ def test_an_open_page_keeps_its_session_for_twelve_hours_and_no_longer(client, i
 def test_a_child_at_the_instructors_camera_sees_no_ruling_on_another(
     client, instructor, learner, classmate, make_attempt
 ):
-    his = make_attempt(learner=classmate)
-    undo = reverse(
-        "practice:undo", args=[rulings.rule(make_attempt(), "right", instructor=instructor).pk]
-    )
+    session = sessions.start(classmate, instructor=instructor, uses_camera=True)
+    his = make_attempt(learner=classmate, session=session)
+    hers = rulings.rule(make_attempt(), "right", instructor=instructor)
     client.force_login(instructor)
-    assert undo in client.get(reverse("practice:collect", args=[learner.pk])).text
+    assert str(hers.pk) in client.get(reverse("practice:queue")).text
     for address in (
-        reverse("practice:collect", args=[classmate.pk]),
-        reverse("practice:review", args=[his.pk], query={"then": "collect"}),
+        reverse("practice:session_step", args=[session.pk, his.word_id]),
+        reverse("practice:session", args=[session.pk]),
+        reverse("practice:review", args=[his.pk]),
     ):
         page = client.get(address).text
-        assert "Ana" not in page and undo not in page
+        assert "Ben" in page and "Ana" not in page and str(hers.pk) not in page

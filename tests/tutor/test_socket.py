@@ -9,7 +9,6 @@ import pytest
 from asgiref.sync import async_to_sync
 from asgiref.testing import ApplicationCommunicator
 from django.core.files import File
-from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.urls import reverse
 from django.utils import timezone
@@ -31,6 +30,7 @@ from tutor.practice.live.incoming import Abandoned, IncomingFile
 from tutor.practice.live.live_take import IncomingPictures
 from tutor.practice.live.protocol import Kind
 from tutor.practice.models import Attempt
+from tutor.practice.review import sessions
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -56,8 +56,8 @@ async def exchange(client, messages, origin="http://localhost:8000"):
     return reply
 
 
-def take(reference, video):
-    begin = {"type": "begin", "key": str(uuid.uuid4()), "reference": str(reference.pk)}
+def take(reference, video, **more):
+    begin = {"type": "begin", "key": str(uuid.uuid4()), "reference": str(reference.pk), **more}
     return [json.dumps(begin), part(Kind.PIECE, 0, video), '{"type": "end"}']
 
 
@@ -257,44 +257,45 @@ def test_a_live_take_whose_worker_dies_is_refused_and_not_logged(
     assert not Attempt.objects.exists()
 
 
-def test_a_collected_take_is_logged_like_one_from_the_socket(
+def test_a_take_in_a_session_is_logged_as_the_learners_own(
     client, instructor, learner, mama, footage, stored
 ):
     video = footage("a.mp4").read_bytes()
     client.force_login(learner)
     exchange(client, take(mama, video))
     client.force_login(instructor)
-
-    def collect(key, content):
-        form = {"key": key, "reference": mama.pk, "video": ContentFile(content, "take.mp4")}
-        return client.post(reverse("practice:collected", args=[learner.pk]), form).status_code
-
-    key = uuid.uuid4()
-    assert [collect(key, video), collect(key, video)] == [200, 200]
-    sent, collected = Attempt.objects.order_by("created_at")
-    assert collected.outcome == sent.outcome == "match"
-    assert collected.probability == pytest.approx(sent.probability, abs=0.05)
-    assert collected.video.size and collected.video_expires_at and collected.track.end
-    assert collect(uuid.uuid4(), b"no video") == 422
-    assert Attempt.objects.latest("created_at").outcome == "unusable"
+    session = sessions.start(learner, instructor=instructor, uses_camera=True)
+    messages = take(mama, video, session=str(session.pk))
+    assert exchange(client, messages) == exchange(client, messages)
+    alone, together = Attempt.objects.counted().filter(learner=learner).order_by("created_at")
+    assert together.outcome == alone.outcome == "match" and together.session == session
+    assert together.probability == pytest.approx(alone.probability, abs=0.05)
+    assert together.video.size and together.video_expires_at and together.track.end
+    assert exchange(client, take(mama, b"no video", session=str(session.pk)))["problem"]
     assert not any(map(default_storage.exists, stored))
 
 
 @pytest.mark.parametrize(
-    ("meanwhile", "status", "why"),
-    [("withdrawn", 403, "consent was withdrawn"), ("retired", 404, "not ready to practise")],
+    ("meanwhile", "code"),
+    [
+        ("withdrawn", "no_consent"),
+        ("retired", "unknown_word"),
+        ("left the class", "unknown_word"),
+        ("someone else", "unknown_word"),
+    ],
 )
-def test_a_collected_take_that_is_refused_is_told_why_and_not_kept(
-    client, instructor, learner, mama, stored, meanwhile, status, why
+def test_a_take_in_a_session_that_is_refused_is_told_why_and_not_kept(
+    client, instructor, learner, classmate, mama, stored, meanwhile, code
 ):
+    session = sessions.start(learner, instructor=instructor, uses_camera=True)
     if meanwhile == "withdrawn":
         learner.consents.update(withdrawn_at=timezone.now())
-    else:
+    elif meanwhile == "retired":
         authoring.retire_word(mama.word)
-    client.force_login(instructor)
-    form = {"key": uuid.uuid4(), "reference": mama.pk, "video": ContentFile(b"x", "take.mp4")}
-    reply = client.post(reverse("practice:collected", args=[learner.pk]), form)
-    assert reply.status_code == status and why in reply.json()["error"]
+    elif meanwhile == "left the class":
+        instructor.taught_classes.clear()
+    client.force_login(classmate if meanwhile == "someone else" else instructor)
+    assert exchange(client, take(mama, b"x", session=str(session.pk)))["code"] == code
     assert not Attempt.objects.exists() and not stored
 
 

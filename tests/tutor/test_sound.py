@@ -1,6 +1,5 @@
 """The sound's verdict in the app, on real speech."""
 
-import uuid
 from datetime import timedelta
 
 import pytest
@@ -200,11 +199,11 @@ def test_anothers_voice_is_no_standard_though_the_take_is_ruled_right(
     assert told.approved and not told.approved_sounds
 
 
-def test_a_collected_take_is_heard_too(client, instructor, learner, add, say, clips):
-    given = {"key": uuid.uuid4(), "reference": add("bin blue", "example").pk}
+def test_a_take_in_a_session_is_heard_too(client, instructor, learner, add, say, clips):
+    session = learner.sessions.create(instructor=instructor)
     client.force_login(instructor)
-    with clips["said"].open("rb") as video:
-        client.post(reverse("practice:collected", args=[learner.pk]), given | {"video": video})
+    example = add("bin blue", "example")
+    exchange(client, take(example, clips["said"].read_bytes(), session=str(session.pk)))
     attempt = Attempt.objects.get()
     assert attempt.sound == "match" and attempt.has_sound
 

@@ -1,6 +1,16 @@
 from django.urls import path
 
-from tutor.practice.views import approved, attempts, media, microphone, review, runs, sounds, words
+from tutor.practice.views import (
+    approved,
+    attempts,
+    media,
+    microphone,
+    review,
+    runs,
+    sessions,
+    sounds,
+    words,
+)
 
 app_name = "practice"
 urlpatterns = [
@@ -27,8 +37,15 @@ urlpatterns = [
     path("rulings/<uuid:ruling_id>/reply/", review.signed_reply, name="signed_reply"),
     path("rulings/<uuid:ruling_id>/undo/", review.undo, name="undo"),
     path("learners/<uuid:learner_id>/approved/", approved.takes, name="approved"),
-    path("learners/<uuid:learner_id>/collect/", approved.collect, name="collect"),
-    path("learners/<uuid:learner_id>/collect/take/", approved.collected, name="collected"),
+    path("learners/<uuid:learner_id>/sessions/", sessions.start, name="session_start"),
+    path("sessions/<uuid:session_id>/", sessions.summary, name="session"),
+    path("sessions/<uuid:session_id>/notes/", sessions.notes, name="session_notes"),
+    path("sessions/<uuid:session_id>/end/", sessions.end, name="session_end"),
+    path("sessions/<uuid:session_id>/<uuid:word_id>/", sessions.step, name="session_step"),
+    path("sessions/<uuid:session_id>/<uuid:word_id>/score/", sessions.score, name="session_score"),
+    path(
+        "sessions/<uuid:session_id>/<uuid:word_id>/camera/", sessions.camera, name="session_camera"
+    ),
     path("approved/<uuid:take_id>/retire/", approved.retire, name="retire_take"),
     path("learners/<uuid:learner_id>/matched/", approved.matched, name="matched"),
     path("matched/<uuid:attempt_id>/retire/", approved.retire_matched, name="retire_matched"),

@@ -6,12 +6,13 @@ from datetime import date, datetime
 from functools import cached_property
 from uuid import UUID
 
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Lesson, Word
-from tutor.practice.models import ApprovedTake, State
-from tutor.practice.review import agreement
+from tutor.practice.models import ApprovedTake, Attempt, Session, State
+from tutor.practice.review import agreement, sessions
 from tutor.reports import hints, tallies, trends
 from tutor.reports.periods import Period
 from tutor.reports.sounds import SoundFigures
@@ -91,6 +92,16 @@ class LearnerFigures:
     @property
     def practising(self) -> list[WordRow]:
         return [row for row in self.words if row.state == State.PRACTISING]
+
+    @cached_property
+    def sessions(self) -> dict[Session, sessions.Score]:
+        """Newest first. One with no try and no notes was started by mistake."""
+        held = self.learner.sessions.filter(
+            Exists(Attempt.objects.filter(session=OuterRef("pk"))) | ~Q(notes=""),
+            started_at__gte=self.period.start,
+            started_at__lt=self.period.end,
+        )
+        return sessions.scores(list(held.order_by("-started_at")))
 
     @cached_property
     def trend(self) -> trends.Trend:

@@ -57,7 +57,7 @@ function enter(state, panel) {
   showState(state, panel);
   showCue(null);
   showVoice(null);
-  example.shown = inState("watch", "starting", "fault");
+  example.shown = inState("watch", "starting", "fault", "example");
   if (!document.activeElement?.offsetParent && tries) byId("go").focus({ preventScroll: true });
 }
 
@@ -72,6 +72,7 @@ async function demo() {
 
 /** `problem` is why the last take could not be checked, if that is what brings the learner here. */
 async function watch(problem) {
+  if ("noCamera" in page.dataset) return enter("example");
   enter("starting");
   if (!mirror.isOn && !problem) say("pending", "starting");
   offer("record", null);
@@ -133,7 +134,7 @@ function framing(found) {
 
 function begin(file) {
   [pictures, sounds, chosenFile] = [[], [], file];
-  connection.begin({ reference: example.referenceId, run: page.dataset.run, live: !file });
+  connection.begin({ reference: example.referenceId, run: page.dataset.run, session: page.dataset.session, live: !file });
 }
 
 function record() {
@@ -276,6 +277,7 @@ function refusal({ code }) {
 
 function verdict(message) {
   const { attempt, result, sound, problem, origin } = message;
+  document.dispatchEvent(new CustomEvent("practice:verdict", { detail: message }));
   const isSuccess = result === "match";
   tries = isSuccess ? 0 : tries + 1;
   if (problem) return watch(problem);
@@ -319,6 +321,7 @@ async function compare(attempt, taken) {
 }
 
 byId("help").onclick = demo;
+document.addEventListener("practice:again", () => watch());
 byId("once-more").onclick = () => {
   watch();
   byId("go").focus();

@@ -61,7 +61,7 @@ export function offer(name, action) {
 
 // The space bar presses the big button, unless the focus is on something that it works already.
 document.addEventListener("keydown", (event) => {
-  if (event.key !== " " || event.target.closest("button, dialog, summary, video, [type=checkbox]")) return;
+  if (event.key !== " " || event.target.closest("button, dialog, summary, video, textarea, [type=text], [type=checkbox]")) return;
   event.preventDefault();
   if (!event.repeat) button.click();
 });

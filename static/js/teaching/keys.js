@@ -1,4 +1,4 @@
-// One key presses the button whose aria-keyshortcuts names it. A switch turns that off (WCAG 2.1.4).
+// One key works the control whose aria-keyshortcuts names it. A switch turns that off (WCAG 2.1.4).
 
 const SETTING = "single-keys";
 const toggle = document.querySelector("[data-keys]");
@@ -14,5 +14,8 @@ document.addEventListener("keydown", (event) => {
   if (event.target.matches("textarea, select, input[type=text]")) return;
   if (document.querySelector("dialog[open]")) return;
   const key = CSS.escape(event.key.toUpperCase());
-  document.querySelector(`button[aria-keyshortcuts="${key}"]`)?.click();
+  const control = document.querySelector(`:is(button, input)[aria-keyshortcuts="${key}"]`);
+  if (control?.type !== "text") return control?.click();
+  event.preventDefault(); // or the key would be typed into it
+  control.focus();
 });

@@ -1,4 +1,4 @@
-"""The one way from a take to a logged attempt: live, from a file, or collected by an instructor."""
+"""The one way from a take to a logged attempt: live or from a file, alone or in a session."""
 
 import asyncio
 import logging

@@ -102,6 +102,7 @@ def _get_or_create(
             "word": submission.word,
             "reference": submission.reference,
             "run": submission.run,
+            "session": submission.session,
             "counts": submission.allowed.counts,
             "is_trial": submission.is_trial,
             "created_at": submission.created_at,

@@ -10,7 +10,7 @@ from tutor.accounts import keeping
 from tutor.accounts.models import User
 from tutor.curriculum.models import Reference, Word
 from tutor.practice.attempts.refusals import Refusal
-from tutor.practice.models import Run
+from tutor.practice.models import Run, Session
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class Submission:
     run: Run | None
     allowed: keeping.Allowed
     created_at: datetime = field(default_factory=timezone.now)
+    session: Session | None = None
 
     @property
     def word(self) -> Word:
@@ -33,9 +34,23 @@ class Submission:
 
 
 def accept(
-    learner: User, *, key: UUID, reference_id: UUID, run_id: UUID | None = None
+    learner: User,
+    *,
+    key: UUID,
+    reference_id: UUID,
+    run_id: UUID | None = None,
+    session_id: UUID | None = None,
 ) -> Submission:
-    """Raises Refusal unless the learner may practise the word and may be recorded."""
+    """Raises Refusal unless the learner may practise the word and may be recorded.
+
+    In a session, the one who is signed in is its instructor, and the take is its learner's.
+    """
+    session = None
+    if session_id:
+        held = Session.objects.taught_by(learner).filter(instructor=learner, pk=session_id)
+        if (session := held.select_related("learner").first()) is None:
+            raise Refusal("unknown_word")
+        learner = session.learner
     wanted = Reference.objects.filter(pk=reference_id).select_related("word__lesson")
     reference = wanted.defer("track", "voice", "opening").first()
     if not (reference and Word.objects.practisable_by(learner).contains(reference.word)):
@@ -44,4 +59,4 @@ def accept(
     if not allowed.practice:
         raise Refusal("no_consent")
     run = Run.objects.filter(learner=learner, pk=run_id).first() if run_id else None
-    return Submission(key, learner, reference, run, allowed)
+    return Submission(key, learner, reference, run, allowed, session=session)

@@ -80,7 +80,11 @@ class PracticeConsumer(AsyncWebsocketConsumer):
         if learner is None:
             raise Refusal("signed_out")
         submission = await database_sync_to_async(submissions.accept)(
-            learner, key=message.key, reference_id=message.reference_id, run_id=message.run_id
+            learner,
+            key=message.key,
+            reference_id=message.reference_id,
+            run_id=message.run_id,
+            session_id=message.session_id,
         )
         if earlier := await database_sync_to_async(log.find)(submission):
             await self.tell(protocol.news(submission.key, judging.Logged(earlier)))

@@ -29,6 +29,7 @@ class Begin:
     reference_id: UUID
     run_id: UUID | None
     is_live: bool
+    session_id: UUID | None = None
 
 
 @dataclass(frozen=True)
@@ -67,13 +68,17 @@ def _part(message: bytes) -> Part:
 def _command(fields: object) -> Begin | End | Ping:
     match fields:
         case {"type": "begin", "key": str(key), "reference": str(reference), **rest}:
-            run_id = UUID(str(rest["run"])) if rest.get("run") else None
-            return Begin(UUID(key), UUID(reference), run_id, rest.get("live") is True)
+            run_id, session_id = _id(rest.get("run")), _id(rest.get("session"))
+            return Begin(UUID(key), UUID(reference), run_id, rest.get("live") is True, session_id)
         case {"type": "end"}:
             return End()
         case {"type": "ping"}:
             return Ping()
     raise ValueError
+
+
+def _id(given: object) -> UUID | None:
+    return UUID(str(given)) if given else None
 
 
 def framing(found: dict[str, Any]) -> str:

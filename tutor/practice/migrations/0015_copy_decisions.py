@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.db import migrations
 from django.db.models import OuterRef, Subquery
 
 
-def copy_decisions(apps, schema_editor):
+def copy_decisions(apps: Any, schema_editor: Any) -> None:
     database = schema_editor.connection.alias
     attempts, rulings, schedules = (
         apps.get_model("practice", name).objects.using(database)

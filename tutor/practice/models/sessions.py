@@ -21,9 +21,15 @@ class Session(models.Model):
     instructor = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     started_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True, blank=True)
+    uses_camera = models.BooleanField(default=True)
     notes = models.TextField(_("notes"), max_length=4000, blank=True)
 
     objects = SessionQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"{self.learner}, {self.started_at:%Y-%m-%d %H:%M}"
+
+    @property
+    def is_open(self) -> bool:
+        """One that nobody ended ends with its day."""
+        return not self.ended_at and timezone.localdate(self.started_at) == timezone.localdate()

@@ -35,6 +35,7 @@ def rule(
     in_person: bool = False,
     help_given: str | None = None,
     said_instead: str | None = None,
+    approves: bool = True,
 ) -> Ruling:
     """Replace any earlier ruling, and keep its replies and notes unless given new ones.
 
@@ -53,8 +54,8 @@ def rule(
             last = history(attempt).first()
             if last and not last.undone_at and seen != last.pk and last.instructor != instructor:
                 raise RuledMeanwhile
-            ruling.help_given = _given_or_last(help_given, last and last.help_given)
-            ruling.said_instead = _given_or_last(said_instead, last and last.said_instead)
+            ruling.help_given = _given_or_last(help_given, last.help_given if last else "")
+            ruling.said_instead = _given_or_last(said_instead, last.said_instead if last else "")
             if decision == Ruling.Decision.RIGHT:
                 ruling.said_instead = ""
             if last and not drop_reply:
@@ -62,39 +63,26 @@ def rule(
                 ruling.reply_video = ruling.reply_video or last.reply_video.name
             if last and not last.undone_at and _says_the_same(ruling, last):
                 return last
-            _replace(last, ruling)
+            _replace(last, ruling, approves=approves)
     except RuledMeanwhile:
         files.delete_on_commit(ruling.reply_video)
         raise
     return ruling
 
 
+def log_unfilmed(learner: User, word: Word, *, key: UUID, **fields: Any) -> Attempt:
+    """An attempt that no camera saw, to be ruled on. Sent again with its `key`, it counts once."""
+    unfilmed = {"word": word, "outcome": Outcome.UNUSABLE, "problem": NOT_FILMED, **fields}
+    return Attempt.objects.get_or_create(learner=learner, key=key, defaults=unfilmed)[0]
+
+
 @transaction.atomic
 def score(
-    learner: User,
-    word: Word,
-    decision: str,
-    *,
-    instructor: User,
-    key: UUID,
-    help_given: str = "",
-    said_instead: str = "",
-    **fields: Any,
+    learner: User, word: Word, decision: str, *, instructor: User, key: UUID, **fields: Any
 ) -> Ruling:
-    """Log and rule on an attempt that no camera saw. Sent again with its `key`, it counts once.
-
-    `fields` are the attempt's, such as its session.
-    """
-    unfilmed = {"word": word, "outcome": Outcome.UNUSABLE, "problem": NOT_FILMED, **fields}
-    attempt, _ = Attempt.objects.get_or_create(learner=learner, key=key, defaults=unfilmed)
-    return rule(
-        attempt,
-        decision,
-        instructor=instructor,
-        in_person=True,
-        help_given=help_given,
-        said_instead=said_instead,
-    )
+    """Log and rule on an attempt that no camera saw. `fields` are the attempt's."""
+    attempt = log_unfilmed(learner, word, key=key, **fields)
+    return rule(attempt, decision, instructor=instructor, in_person=True)
 
 
 @transaction.atomic
@@ -141,17 +129,17 @@ def _says_the_same(one: Ruling, other: Ruling) -> bool:
     return all(getattr(one, field) == getattr(other, field) for field in said)
 
 
-def _given_or_last(given: str | None, last: str | None) -> str:
-    return (last or "") if given is None else given
+def _given_or_last(given: str | None, last: str) -> str:
+    return last if given is None else given
 
 
-def _replace(last: Ruling | None, ruling: Ruling) -> None:
+def _replace(last: Ruling | None, ruling: Ruling, *, approves: bool) -> None:
     if last:
         _withdraw(last, ruling.instructor)
         if last.reply_video == ruling.reply_video:  # a stored file belongs to one row
             Ruling.objects.filter(pk=last.pk).update(reply_video="")
     ruling.save()
-    if ruling.decision == Ruling.Decision.RIGHT and not ruling.attempt.problem:
+    if approves and ruling.decision == Ruling.Decision.RIGHT and not ruling.attempt.problem:
         retired_at = _latest_approval(ruling.attempt).values_list("retired_at", flat=True).first()
         ApprovedTake.objects.create(ruling=ruling, retired_at=retired_at)
     scheduling.refresh(ruling.attempt.learner, ruling.attempt.word)

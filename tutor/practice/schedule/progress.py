@@ -11,7 +11,7 @@ from django.utils import formats, timezone
 from tutor.accounts.models import User
 from tutor.curriculum.models import Word
 from tutor.curriculum.models.words import SameKey
-from tutor.practice.models import NOT_FILMED, Attempt, Outcome, Result, Ruling, Voice, counted_as
+from tutor.practice.models import Attempt, Outcome, Result, Ruling, Voice, counted_as
 from tutor.practice.models.schedules import MASTERY_DAYS
 from tutor.practice.schedule import scheduling
 
@@ -103,5 +103,6 @@ def first_and_latest(learner: User, words: list[Word]) -> tuple[Attempt, Attempt
 def replies(learner: User) -> QuerySet[Ruling]:
     """Rulings on their attempts, newest first."""
     rulings = Ruling.objects.standing().filter(learner=learner, attempt__is_trial=False)
-    rulings = rulings.exclude(attempt__problem=NOT_FILMED)  # there is nothing to open
+    rulings = rulings.filter(attempt__problem="")  # or there is nothing to open
+    rulings = rulings.exclude(attempt__session__isnull=False, reply="", reply_video="")
     return rulings.select_related("attempt__word__lesson", "instructor").order_by("-created_at")

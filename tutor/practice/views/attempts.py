@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -12,7 +13,7 @@ from tutor.accounts import keeping
 from tutor.accounts.access import SignedInRequest, only
 from tutor.media import responses
 from tutor.practice.attempts import feedback
-from tutor.practice.models import Attempt, Ruling
+from tutor.practice.models import Attempt, Ruling, Session
 from tutor.practice.schedule import progress, runs
 
 
@@ -25,9 +26,12 @@ def _own(request: SignedInRequest, attempt_id: UUID) -> Attempt:
 @never_cache
 def result(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
     """The part of the practice page that follows a verdict."""
-    attempt = _own(request, attempt_id)
+    in_session = Q(session__in=Session.objects.taught_by(request.user))
+    attempts = Attempt.objects.usable().filter(Q(learner=request.user) | in_session)
+    attempt = get_object_or_404(attempts.select_related("word__lesson"), pk=attempt_id)
     context = feedback.about_attempt(attempt)
-    context["entry"] = progress.starred(request.user, [attempt.word])[0]
+    context["can_send"] &= attempt.learner_id == request.user.pk
+    context["entry"] = progress.starred(attempt.learner, [attempt.word])[0]
     return render(request, "practice/_result.html", context)
 
 

@@ -48,16 +48,14 @@ def queue(request: SignedInRequest) -> HttpResponse:
 
 @uploads.limit(lambda: settings.MAX_ATTEMPT_BYTES)
 def attempt(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
-    """`?then=` is `next` to go on through the queue, or `collect` to go back to the camera."""
+    """`?then=next` goes on through the queue."""
     attempts = Attempt.objects.counted().usable().taught_by(request.user)
     attempt = get_object_or_404(attempts.select_related("learner", "word__lesson"), pk=attempt_id)
     form = RulingForm(request.POST or None, request.FILES or None)
     then = request.GET.get("then", "")
     if form.is_valid():
         try:
-            rulings.rule(
-                attempt, instructor=request.user, in_person=then == "collect", **form.cleaned_data
-            )
+            rulings.rule(attempt, instructor=request.user, **form.cleaned_data)
             return redirect(_after(request, attempt))
         except Unusable as error:
             form.add_error("reply_video", problems.advice(error.code))
@@ -73,7 +71,7 @@ def attempt(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
         "look_alikes": attempt.word.look_alikes.filter(retired_at=None),
         "form": form,
         "then": then,
-        "just_ruled": just_ruled(request, beside=attempt.learner if then == "collect" else None),
+        "just_ruled": just_ruled(request, beside=attempt.learner if attempt.session_id else None),
     }
     return render(request, "review/attempt.html", context)
 
@@ -102,7 +100,9 @@ def just_ruled(request: SignedInRequest, *, beside: User | None = None) -> Rulin
     A learner who sits `beside` them is shown no ruling on anyone else.
     """
     mine = Ruling.objects.visible_to(request.user).filter(
-        instructor=request.user, created_at__gte=timezone.now() - UNDO_OFFERED_FOR
+        attempt__problem="",  # or it has no page to come back to
+        instructor=request.user,
+        created_at__gte=timezone.now() - UNDO_OFFERED_FOR,
     )
     if beside:
         mine = mine.filter(learner=beside)
@@ -111,12 +111,8 @@ def just_ruled(request: SignedInRequest, *, beside: User | None = None) -> Rulin
 
 
 def _after(request: SignedInRequest, attempt: Attempt) -> str:
-    match request.GET.get("then"):
-        case "collect":
-            after = {"after": str(attempt.word_id)}
-            return reverse("practice:collect", args=[attempt.learner_id], query=after)
-        case "next":
-            for following in review_queue.waiting(review_queue.learners_of(request.user)):
-                return reverse("practice:review", args=[following.pk], query={"then": "next"})
-            return reverse("practice:queue")
+    if request.GET.get("then") == "next":
+        for following in review_queue.waiting(review_queue.learners_of(request.user)):
+            return reverse("practice:review", args=[following.pk], query={"then": "next"})
+        return reverse("practice:queue")
     return reverse("practice:review", args=[attempt.pk])

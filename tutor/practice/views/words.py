@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from tutor.accounts import keeping
 from tutor.accounts.access import SignedInRequest, only
-from tutor.accounts.models import Role
+from tutor.accounts.models import Role, User
 from tutor.analysis import problems
 from tutor.curriculum.models import Word
 from tutor.practice.attempts import feedback, replays, voices
@@ -46,20 +46,30 @@ def word(request: SignedInRequest, word_id: UUID) -> HttpResponse:
     return practice_page(request, word, onward=onward)
 
 
-def practice_page(request: SignedInRequest, word: Word, **more: Any) -> HttpResponse:
-    allowed = keeping.allowed(request.user)
+def practice_page(
+    request: SignedInRequest,
+    word: Word,
+    *,
+    learner: User | None = None,
+    template: str = "practice/word.html",
+    **more: Any,
+) -> HttpResponse:
+    """`learner` is who practises, where that is not who is signed in."""
+    learner = learner or request.user
+    allowed = keeping.allowed(learner)
     if not allowed.practice:
         return redirect("practice:words")
     context = feedback.about_word(word) | {
         "references": replays.watchable(word),
-        "is_new": not request.user.attempts.exists(),
+        "learner": learner,
+        "is_new": not learner.attempts.exists(),
         "most_bytes": settings.MAX_ATTEMPT_BYTES,
         "sentences": feedback.VERDICTS | problems.ADVICE | REFUSALS,
         "judges_sound": allowed.judges_sound,
         "uses_microphone": allowed.microphone,
         "voice_sentences": voices.SENTENCES,
     }
-    return render(request, "practice/word.html", context | more)
+    return render(request, template, context | more)
 
 
 @only(lambda user: user.role == Role.LONE_LEARNER)
