@@ -39,5 +39,7 @@ from .video import decode_picture as decode_picture
 from .voice.hearing import Speech as Speech
 from .voice.hearing import hear as hear
 from .voice.listener import Listener as Listener
+from .voice.synthetic import can_speak as can_speak
+from .voice.synthetic import speak as speak
 from .voice.verdict import ScoredSound as ScoredSound
 from .voice.verdict import SoundVerdict as SoundVerdict

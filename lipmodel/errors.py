@@ -94,3 +94,13 @@ class ModelMissing(LipModelError):
 class BadModel(LipModelError):
     code = "bad_model"
     message = "The speech model is damaged. Run: liptutor fetch-models"
+
+
+class VoiceMissing(LipModelError):
+    code = "voice_missing"
+    message = "Typed words are silent without the synthetic voice. Run: liptutor fetch-models"
+
+
+class BadVoice(LipModelError):
+    code = "bad_voice"
+    message = "The synthetic voice is damaged. Run: liptutor fetch-models"

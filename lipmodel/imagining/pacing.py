@@ -68,6 +68,8 @@ def timed(words: Sequence[Symbols], weights: Weights, start: float) -> list[Time
     syllables = max(sum(symbol in VOWELS for symbol in symbols), 1)
     slower = SLOWER_PHRASE + (SLOWER_WORD - SLOWER_PHRASE) / syllables
     lengths = slower * np.exp(features(words) @ weights["lengths"])
+    if symbols[-1] not in VOWELS:  # a sentence's last consonant is drawn out already
+        lengths[-1] *= SLOWER_PHRASE / slower
     if len(symbols) == 1 and symbols[0] not in STOPS:
         lengths[0] = HELD_S
     edges = (start + np.cumsum([0, *lengths])).tolist()

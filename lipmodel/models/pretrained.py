@@ -46,6 +46,9 @@ class File:
         """A quick look, without the checksum: could `path` be this file?"""
         return path.is_file() and self.size in (None, path.stat().st_size)
 
+    def is_whole(self) -> bool:
+        return _is_whole(self.path, self)
+
     def require(self) -> Path:
         """Its path. Raises ModelMissing if it has not been fetched."""
         if not self.path.is_file():
@@ -59,6 +62,14 @@ SPEECH_ENCODER = File(
     "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
     290_403_936,
 )
+
+
+def piper_voice(name: str, sha256: str) -> File:
+    home = "rhasspy/piper-voices/resolve/787e2bde51f316fdd6727dbe37b765f37c766413/en/en_US"
+    return File(f"{name}.onnx", f"{home}/{name}/medium/en_US-{name}-medium.onnx", sha256, 63_531_379)
+
+
+VOICE = piper_voice("john", "789c6c875726e627ddee93d51d8727859abe9c091c3d141591f4b83c2072e988")
 NEEDED = (SPEECH_ENCODER,)
 """What `liptutor fetch-models` brings."""
 
