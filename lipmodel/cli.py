@@ -118,9 +118,34 @@ def _compare(args: argparse.Namespace) -> None:
     verdict = lipmodel.Judge({"": references}).verdict(attempt, "")
     hints = lipmodel.hints(attempt, references, verdict)
     sound = _compare_sound(args.attempt, verdict.part or attempt, takes)
-    if args.json:
+    _report(verdict, len(references), hints, sound, as_json=args.json)
+
+
+def _check(args: argparse.Namespace) -> None:
+    from lipmodel import voice
+
+    references = lipmodel.imagine(args.text, "en")
+    with _naming(args.attempt):
+        attempt = _analyse(args.attempt).cut()
+    verdict = lipmodel.Judge({args.text: references}).verdict(attempt, args.text)
+    hints = lipmodel.hints(attempt, references, verdict, text=args.text, language="en")
+    sound = None
+    if (samples := voice.read(args.attempt)) is not None:
+        sound = _listen({args.text: []}, "en", samples, verdict.part or attempt)
+    _report(verdict, len(references), hints, sound, as_json=args.json)
+
+
+def _report(
+    verdict: "lipmodel.Verdict",
+    references: int,
+    hints: "list[lipmodel.Hint]",
+    sound: "lipmodel.SoundVerdict | None",
+    *,
+    as_json: bool,
+) -> None:
+    if as_json:
         result = {"outcome": verdict.outcome, "probability": round(verdict.probability, 4)}
-        details: dict[str, Any] = {"flaw": verdict.flaw, "references": len(references)}
+        details: dict[str, Any] = {"flaw": verdict.flaw, "references": references}
         details |= {"hints": [asdict(hint) for hint in hints]}
         print(json.dumps(result | details | ({"sound": _sound_json(sound)} if sound else {})))
         return
@@ -129,6 +154,9 @@ def _compare(args: argparse.Namespace) -> None:
         print(f"Hint: {hint.kind.replace('_', ' ')}, {hint.start:.2f} to {hint.end:.2f} s.")
     if sound:
         print(_sentence("sound", sound))
+        for each in sound.sounds:
+            if each.outcome == "no_match":
+                print(f"Work on the sound {each.spelling}, at {each.time:.2f} s.")
 
 
 def _compare_sound(
@@ -146,10 +174,20 @@ def _compare_sound(
         if sound is not None
         for part in voice.of_takes(voice.Speech(sound), takes[other])
     ]
-    listener = lipmodel.Listener({"": references})
+    return _listen({"": references}, None, samples, attempt)
+
+
+def _listen(
+    lesson: "dict[str, list[lipmodel.Speech]]",
+    language: str | None,
+    samples: Any,
+    lips: "lipmodel.Utterance",
+) -> "lipmodel.SoundVerdict | None":
+    """The verdict on the one word of `lesson`, if it can be had."""
+    (word,), listener = lesson, lipmodel.Listener(lesson, language=language)
     try:
-        if listener.can_check(""):
-            return listener.verdict(voice.Speech(samples), "", lips=attempt)
+        if listener.can_check(word):
+            return listener.verdict(lipmodel.Speech(samples), word, lips=lips)
     except (ModelMissing, OverLimit) as error:  # the lips' verdict still stands
         print(f"lipmodel: {error}", file=sys.stderr)
     return None
@@ -157,7 +195,8 @@ def _compare_sound(
 
 def _sound_json(verdict: "lipmodel.SoundVerdict") -> dict[str, Any]:
     probability = round(verdict.probability, 4)
-    return {"outcome": verdict.outcome, "probability": probability, "flaw": verdict.flaw}
+    found = {"outcome": verdict.outcome, "probability": probability, "flaw": verdict.flaw}
+    return found | ({"sounds": [asdict(each) for each in verdict.sounds]} if verdict.sounds else {})
 
 
 def _sentence(what: str, verdict: "lipmodel.Verdict | lipmodel.SoundVerdict") -> str:
@@ -213,6 +252,9 @@ def _parser() -> argparse.ArgumentParser:
     compare = command("compare", _compare, "Say whether an attempt's lips match the references.")
     compare.add_argument("attempt", type=Path)
     compare.add_argument("references", type=Path, nargs="+", metavar="reference")
+    check = command("check", _check, "Judge an attempt's lips and sound by a typed English word.")
+    check.add_argument("attempt", type=Path)
+    check.add_argument("text", help='a word or phrase; give a name its sounds: "Niamh /n-ee-v/"')
     train = command("train", _train, "Rebuild the models from a corpus.")
     starters = command("starters", _starters, "Learn the starter lessons from a corpus.")
     evaluate = command("evaluate", _evaluate, "Measure the judge and the papers' methods.")
@@ -228,7 +270,7 @@ def _parser() -> argparse.ArgumentParser:
         each.add_argument("--seed", type=int, default=0)
     starters.add_argument("folder", type=Path, help="where to write them")
     evaluate.add_argument("--starters", type=Path, metavar="FOLDER", help="measure these too")
-    for each in (segment, speakers, compare, evaluate):
+    for each in (segment, speakers, compare, check, evaluate):
         each.add_argument("--json", action="store_true", help="print JSON")
     return parser
 

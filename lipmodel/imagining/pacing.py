@@ -7,7 +7,7 @@ import numpy as np
 
 from lipmodel.arrays import Array
 from lipmodel.models import Weights
-from lipmodel.phonetics.symbols import SYMBOLS, VOWELS, Symbols, unstressed
+from lipmodel.phonetics.symbols import SYMBOLS, VOWELS, Symbols, unstressed, with_stress
 
 # These are guesses.
 SLOWER_WORD, SLOWER_PHRASE = 1.7, 1.3  # than in GRID's sentences, for one syllable and for many
@@ -26,16 +26,6 @@ class Timed:
     symbol: str  # ARPAbet, without stress
     start: float  # seconds
     end: float
-
-
-def with_stress(word: Symbols) -> Symbols:
-    """A word whose every vowel has a stress. If none is marked, the first has the main one."""
-    vowels = [index for index, symbol in enumerate(unstressed(word)) if symbol in VOWELS]
-    is_marked = word != unstressed(word)
-    return tuple(
-        symbol if symbol not in VOWELS else symbol + "01"[index == vowels[0] and not is_marked]
-        for index, symbol in enumerate(word)
-    )
 
 
 def features(words: Sequence[Symbols]) -> Array:

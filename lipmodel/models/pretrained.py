@@ -6,6 +6,7 @@
 import hashlib
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from http.client import HTTPException
 from pathlib import Path
@@ -46,6 +47,11 @@ class File:
         """A quick look, without the checksum: could `path` be this file?"""
         return path.is_file() and self.size in (None, path.stat().st_size)
 
+    def is_here(self) -> bool:
+        with suppress(OSError):
+            return self.fits(self.path)
+        return False
+
     def is_whole(self) -> bool:
         return _is_whole(self.path, self)
 
@@ -66,11 +72,13 @@ SPEECH_ENCODER = File(
 
 def piper_voice(name: str, sha256: str) -> File:
     home = "rhasspy/piper-voices/resolve/787e2bde51f316fdd6727dbe37b765f37c766413/en/en_US"
-    return File(f"{name}.onnx", f"{home}/{name}/medium/en_US-{name}-medium.onnx", sha256, 63_531_379)
+    return File(
+        f"{name}.onnx", f"{home}/{name}/medium/en_US-{name}-medium.onnx", sha256, 63_531_379
+    )
 
 
 VOICE = piper_voice("john", "789c6c875726e627ddee93d51d8727859abe9c091c3d141591f4b83c2072e988")
-NEEDED = (SPEECH_ENCODER,)
+NEEDED = (SPEECH_ENCODER, VOICE)
 """What `liptutor fetch-models` brings."""
 
 

@@ -17,3 +17,13 @@ Symbols = tuple[str, ...]
 def unstressed(symbols: Iterable[str]) -> Symbols:
     """The symbols without the digits that mark stress: 1 is the main one, 2 lesser and 0 none."""
     return tuple(symbol.rstrip("012") for symbol in symbols)
+
+
+def with_stress(word: Symbols) -> Symbols:
+    """A word whose every vowel has a stress. If none is marked, the first has the main one."""
+    vowels = [index for index, symbol in enumerate(unstressed(word)) if symbol in VOWELS]
+    is_marked = word != unstressed(word)
+    return tuple(
+        symbol if symbol not in VOWELS else symbol + "01"[index == vowels[0] and not is_marked]
+        for index, symbol in enumerate(word)
+    )

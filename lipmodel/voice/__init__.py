@@ -8,7 +8,7 @@ Sound is a float32 array of SAMPLE_RATE samples a second, whose time 0 is the fi
 from lipmodel.voice.curves import Curves, PitchRange, measure, warm_up
 from lipmodel.voice.finding import Finding, find
 from lipmodel.voice.hearing import Speech
-from lipmodel.voice.sound import SAMPLE_RATE, dub, from_pieces, read
+from lipmodel.voice.sound import SAMPLE_RATE, dub, from_pieces, read, to_wav
 from lipmodel.voice.timing import in_step, of_takes
 
 __all__ = [
@@ -24,5 +24,6 @@ __all__ = [
     "measure",
     "of_takes",
     "read",
+    "to_wav",
     "warm_up",
 ]

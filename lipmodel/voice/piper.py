@@ -11,14 +11,14 @@ from scipy import signal
 
 from lipmodel.arrays import Array
 from lipmodel.errors import BadVoice, VoiceMissing
-from lipmodel.imagining.pacing import with_stress
 from lipmodel.models.pretrained import File
-from lipmodel.phonetics.symbols import VOWELS, Symbols, unstressed
+from lipmodel.phonetics.symbols import VOWELS, Symbols, unstressed, with_stress
 from lipmodel.voice.sound import SAMPLE_RATE
 
 _VOICE_RATE = 22_050
 FRAME_S = 256 / _VOICE_RATE
-_GIVEN, _OWN = "/Ceil_output_0", "/Ceil_output_1"  # the tensors of the letters' lengths
+# Tensors inside a voice: the letters' lengths in frames, and the noise in each frame's channels.
+_LENGTHS, _NOISE, _CHANNELS = "/Ceil_output_0", "/RandomNormalLike_output_0", 192
 
 # The voices learned from eSpeak's British spelling, where an r is part of the vowel before it.
 _IPA = {
@@ -29,7 +29,7 @@ _IPA = {
 }
 _BEFORE_R = {"AA": "ɑː", "AO": "ɔː", "EH": "eə", "IH": "iə", "IY": "iə", "UH": "ʊə"}
 _UNSTRESSED = {"AH": "ə", "ER": "əɹ", "IY": "i"}
-_MARKS = {"1": "ˈ", "2": "ˌ"}
+MARKS = {"1": "ˈ", "2": "ˌ"}
 # Piper numbers its letters alike for every voice. It has no plain g.
 _NUMBERS = {
     **{"^": 1, "$": 2, " ": 3, "!": 4, ",": 8, ".": 10, "?": 13},
@@ -52,12 +52,12 @@ def spelled(word: Symbols) -> list[str]:
             letters = _BEFORE_R.get(symbol, letters)
         if marked.endswith("0"):
             letters = _UNSTRESSED.get(symbol, letters)
-        found.append(_MARKS.get(marked[-1], "") + letters)
+        found.append(MARKS.get(marked[-1], "") + letters)
     return found
 
 
 def say(voice: File, letters: str, *, noise: float, pace: float, rhythm: float) -> Array:
-    """Samples at SAMPLE_RATE, `pace` times slower than usual. The others add chance, from 0 to 1."""
+    """Samples at SAMPLE_RATE, `pace` times slower than usual. The others add chance."""
     return _samples(session(voice, is_timed=False).run(None, _inputs(letters, noise, pace, rhythm)))
 
 
@@ -66,15 +66,23 @@ def lengths(voice: File, letters: str) -> Array:
 
     It reads a start mark, the letters and an end mark, with a gap after all but the last.
     """
-    inputs = _inputs(letters, 0, 1, 0)
-    inputs[_GIVEN] = np.eye(1, inputs["input"].size, dtype=np.float32)[None]  # next to no sound
-    return np.asarray(session(voice, is_timed=True).run([_OWN], inputs)[0].ravel())
+    one_frame = np.eye(1, 2 * len(letters) + 3)[0]  # so that next to no sound is made
+    inputs = _timed_inputs(letters, one_frame, 0)
+    return np.asarray(session(voice, is_timed=True).run([_own(_LENGTHS)], inputs)[0].ravel())
 
 
-def say_in_time(voice: File, letters: str, frames: Array) -> Array:
-    """Samples at SAMPLE_RATE, with `frames` in place of the voice's own `lengths`."""
-    inputs = _inputs(letters, 0, 1, 0) | {_GIVEN: frames.astype(np.float32)[None, None]}
+def say_in_time(voice: File, letters: str, frames: Array, *, noise: float) -> Array:
+    """Samples at SAMPLE_RATE, with `frames` in place of its own `lengths`. Always the same."""
+    inputs = _timed_inputs(letters, frames, noise)
     return _samples(session(voice, is_timed=True).run(None, inputs))
+
+
+def _timed_inputs(letters: str, frames: Array, noise: float) -> dict[str, Array]:
+    shape = (1, _CHANNELS, int(frames.sum()))
+    return _inputs(letters, noise, 1, 0) | {
+        _LENGTHS: frames.astype(np.float32)[None, None],
+        _NOISE: np.random.default_rng(0).standard_normal(shape, np.float32),
+    }
 
 
 def _inputs(letters: str, *scales: float) -> dict[str, Array]:
@@ -104,20 +112,29 @@ def session(voice: File, *, is_timed: bool) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     model = voice.path.read_bytes()
-    return onnxruntime.InferenceSession(_with_given_lengths(model) if is_timed else model, options)
+    return onnxruntime.InferenceSession(_with_more_inputs(model) if is_timed else model, options)
 
 
-def _with_given_lengths(model: bytes) -> bytes:
-    """The model with its own lengths as an output, and an input to take their place.
+def _own(tensor: str) -> str:
+    """The new name of a tensor whose place an input takes. It must be as long as the old one."""
+    return f"{tensor[:-1]}1"
 
-    The node that makes them gets another name of as many bytes. The rest is appended, since
-    protobuf merges messages that follow one another. The checksum guarantees the file's layout.
+
+def _with_more_inputs(model: bytes) -> bytes:
+    """The model with the lengths and the noise as inputs, and its own lengths as an output.
+
+    They are appended, since protobuf merges messages that follow one another. The checksum
+    guarantees the file's layout.
     """
 
     def field(number: int, content: bytes) -> bytes:
         return bytes([number << 3 | 2, len(content)]) + content
 
-    given, own = _GIVEN.encode(), _OWN.encode()
-    floats = field(2, field(1, b"\x08\x01"))  # ValueInfoProto.type.tensor_type.elem_type
-    graph = field(11, field(1, given) + floats) + field(12, field(1, own) + floats)  # in and out
-    return model.replace(field(2, given), field(2, own), 1) + field(7, graph)
+    def declared(number: int, tensor: str) -> bytes:
+        floats = field(2, field(1, b"\x08\x01"))  # ValueInfoProto.type.tensor_type.elem_type
+        return field(7, field(number, field(1, tensor.encode()) + floats))  # ModelProto.graph
+
+    for tensor in (_LENGTHS, _NOISE):
+        made, renamed = (field(2, name.encode()) for name in (tensor, _own(tensor)))  # node.output
+        model = model.replace(made, renamed, 1) + declared(11, tensor)  # graph.input
+    return model + declared(12, _own(_LENGTHS))  # graph.output

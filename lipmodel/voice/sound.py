@@ -1,5 +1,6 @@
 """Sound on a video's time line: out of a file or a microphone's pieces, and into a video."""
 
+import io
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
@@ -8,6 +9,7 @@ from pathlib import Path
 import av
 import numpy as np
 from av.container import InputContainer
+from scipy.io import wavfile
 
 from lipmodel.arrays import Array
 from lipmodel.errors import SoundOnly
@@ -85,6 +87,13 @@ def dub(video: str | os.PathLike[str], samples: Array) -> None:
         dubbed.replace(video)
     finally:
         dubbed.unlink(missing_ok=True)
+
+
+def to_wav(samples: Array) -> bytes:
+    """The samples as a WAV file, which every browser plays."""
+    file = io.BytesIO()
+    wavfile.write(file, SAMPLE_RATE, (samples.clip(-1, 1) * (_FULL_SCALE - 1)).astype("<i2"))
+    return file.getvalue()
 
 
 def _frame(samples: Array, position: int) -> av.AudioFrame:

@@ -5,8 +5,9 @@ import sys
 import cv2
 import pytest
 
+import lipmodel
 from lipmodel.cli import main
-from lipmodel.training import evaluation
+from lipmodel.training import corpus, evaluation
 from tests import faces
 
 
@@ -38,6 +39,26 @@ def test_compare_exits_0_for_any_verdict_and_splits_repetitions(videos, capsys):
     assert capsys.readouterr().out.startswith("The lips matched")
     assert main(["compare", videos["b"], videos["a"]]) == 0
     assert capsys.readouterr().out.startswith("The lips did not match")
+
+
+def test_check_gives_both_verdicts_for_a_typed_phrase(capsys):
+    clip = next(c for c in corpus.listed(faces.corpus()) if c.speaker == "s5")
+    said = " ".join(word.text.upper() if len(word.text) == 1 else word.text for word in clip.words)
+    assert main(["check", str(clip.path), said, "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)
+    assert found["probability"] > 0.5 and found["sound"]["probability"] > 0.5
+    assert len(found["sound"]["sounds"]) == len(lipmodel.sounds(said, "en"))
+    assert main(["check", str(clip.path), "my mummy made a jumper for me"]) == 0
+    lips, *_, sound = (x for x in capsys.readouterr().out.splitlines() if "probability" in x)
+    assert "matched" not in lips and sound.startswith("The sound did not match")
+
+
+def test_check_judges_a_silent_video_by_its_lips_and_names_an_unknown_word(videos, capsys):
+    assert main(["check", videos["a"], "Niamh /n-ee-v/", "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)
+    assert found["outcome"] != "match" and "sound" not in found
+    assert main(["check", videos["a"], "hello zzxqj"]) == 2
+    assert "“zzxqj”" in capsys.readouterr().err
 
 
 def test_unusable_input_is_one_line_that_names_the_file(videos):

@@ -13,9 +13,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from lipmodel.models import pretrained
 from tests.school import class_of
 from tests.security.visitor import Visitor, wait_until
 from tests.server import serve
+from tutor.analysis import speech_model
 
 MODEL = bytes(range(256)) * 1024
 PROGRAM = f"""
@@ -158,10 +160,25 @@ def test_a_folder_needs_no_network_and_any_file_name_will_do(hub, start, tmp_pat
     assert hub.asked == []
 
 
+def test_a_folder_with_one_of_two_files_gives_that_one_and_names_the_other(tmp_path, monkeypatch):
+    files = [
+        pretrained.File(name, f"hub/{name}", hashlib.sha256(name.encode()).hexdigest(), len(name))
+        for name in ("model", "voice")
+    ]
+    monkeypatch.setattr(pretrained, "NEEDED", files)
+    monkeypatch.setenv("LIPTUTOR_MODELS", str(tmp_path / "models"))
+    (tmp_path / "saved").write_bytes(b"voice")
+    with pytest.raises(speech_model.NotFetched) as caught:
+        speech_model.fetch(tmp_path, 1)
+    assert "hub/model" in str(caught.value) and "hub/voice" not in str(caught.value)
+    assert kept(tmp_path) == {"voice": b"voice"}
+
+
 def test_without_the_model_the_app_runs_and_says_what_is_missing(tmp_path, footage):
     video = footage("a.mp4").read_bytes()
     with serve(tmp_path / "data", MODELS=tmp_path / "none") as server:
         assert "liptutor fetch-models" in server.printed
+        assert "typed words are silent" in server.printed
         visitor = Visitor(server)
         visitor.join()
         visitor.post("/practise/microphone/", {"counts": "sound"})

@@ -1,6 +1,6 @@
-"""The pretrained model that sound is judged with. It is fetched apart from the app."""
+"""The pretrained models that judge sound and say typed words. They are fetched apart."""
 
-from contextlib import suppress
+import math
 from pathlib import Path
 
 from lipmodel import LipModelError
@@ -15,23 +15,33 @@ class NotFetched(Exception):
 
 
 def is_here() -> bool:
-    with suppress(OSError):
-        return all(file.fits(file.path) for file in pretrained.NEEDED)
-    return False
+    return pretrained.SPEECH_ENCODER.is_here()
 
 
-def megabytes() -> int:
-    return round(sum(file.size or 0 for file in pretrained.NEEDED) / 1e6)
+def voice_is_here() -> bool:
+    return pretrained.VOICE.is_here()
+
+
+def missing_megabytes() -> int:
+    return math.ceil(sum(file.size or 0 for file in pretrained.NEEDED if not file.is_here()) / 1e6)
 
 
 def fetch(source: Path | None, patience: float) -> bool:
-    """False if all of it was here already."""
-    try:
-        fetched = [pretrained.fetch(file, source, patience=patience) for file in pretrained.NEEDED]
-    except LipModelError as error:
-        addresses = "".join(f"  {file.url}\n" for file in pretrained.NEEDED)
+    """False if all of it was here already. What arrives is kept, even if the rest does not."""
+    is_new, problems = False, {}
+    for file in pretrained.NEEDED:
+        if problems and not source and not file.is_here():
+            problems[file] = ""  # the network would only be waited for again
+            continue
+        try:
+            is_new |= pretrained.fetch(file, source, patience=patience)
+        except LipModelError as error:
+            problems[file] = f"{error}\n"
+    if problems:
+        addresses = "".join(f"  {file.url}\n" for file in problems)
         raise NotFetched(
-            f"{error}\nTry again, or save this in a folder on any computer with a network:\n"
+            f"{''.join(dict.fromkeys(problems.values()))}"
+            f"Try again, or save this in a folder on any computer with a network:\n"
             f"{addresses}Then bring the folder here and run: liptutor fetch-models FOLDER"
-        ) from error
-    return any(fetched)
+        )
+    return is_new

@@ -12,7 +12,7 @@ from tutor.analysis import speech_model
 
 
 class Command(BaseCommand):
-    help = "Download the speech model, or copy it from a folder. Sound is not judged without it."
+    help = "Download the speech model and the synthetic voice, or copy them from a folder."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -29,14 +29,14 @@ class Command(BaseCommand):
         if not 1 <= wait <= 3600:
             raise CommandError("--wait must be from 1 to 3600 seconds.")
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        if not speech_model.is_here():
-            self.stdout.write(f"Fetching the speech model ({speech_model.megabytes()} MB).")
+        if megabytes := speech_model.missing_megabytes():
+            self.stdout.write(f"Fetching {megabytes} MB.")
             self.stdout.flush()
         try:
             is_new = speech_model.fetch(folder, wait)
         except speech_model.NotFetched as error:
             sys.exit(f"liptutor: {error}")
         except KeyboardInterrupt:
-            sys.exit("liptutor: Stopped. Nothing was kept.")
+            sys.exit("liptutor: Stopped. No unfinished file was kept.")
         state = "now" if is_new else "already"
-        self.stdout.write(f"The speech model is {state} in {speech_model.folder()}")
+        self.stdout.write(f"The speech model and the voice are {state} in {speech_model.folder()}")

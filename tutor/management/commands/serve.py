@@ -75,6 +75,11 @@ class Command(BaseCommand):
                 f"The speech model is not in {speech_model.folder()}, so the sound of words "
                 "is not judged. Run: liptutor fetch-models"
             )
+        if not speech_model.voice_is_here():
+            self.stdout.write(
+                f"The synthetic voice is not in {speech_model.folder()}, so typed words are "
+                "silent. Run: liptutor fetch-models"
+            )
         if token := invitations.invite_first_account():
             link = address + reverse("accounts:join", args=[token])
             self.stdout.write(f"Create the first account (this link works once): {link}")
