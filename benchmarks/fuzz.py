@@ -24,7 +24,7 @@ os.environ |= {"LIPTUTOR_DATA": FOLDER.name, "DJANGO_SETTINGS_MODULE": "tutor.se
 
 with atheris.instrument_imports(include=["tutor"]):
     django.setup()
-    from tutor.accounts import rosters
+    from tutor.accounts.class_lists import reading, sources, tables
     from tutor.curriculum.sharing import archives, contents, manifest
     from tutor.practice.attempts.refusals import Refusal
     from tutor.practice.live import protocol
@@ -42,9 +42,10 @@ def message(data: bytes) -> None:
 
 
 def roster(data: bytes) -> None:
-    for read in (rosters.from_file, lambda raw: rosters.from_text(raw.decode(errors="replace"))):
-        with suppress(rosters.BadRoster):
-            assert all(0 < len(name.encode().decode()) <= 150 for name in read(data))
+    for take in (sources.from_file, lambda raw: sources.from_text(raw.decode(errors="replace"))):
+        with suppress(tables.BadList, reading.WhichEncoding):
+            names = reading.read(take(data), reading.Choices()).names
+            assert all(0 < len(name.encode().decode()) <= 150 for name in names)
 
 
 def lesson(data: bytes) -> None:

@@ -72,14 +72,14 @@ def test_a_playlist_cannot_open_another_file(visitor, footage):
 # Reads one file with 150 MB to spare and ten seconds of the processor, and prints the refusal.
 CAPPED = """
 import resource, sys, django, psutil
-import bs4, openpyxl  # loaded on first use, which is not what the cap is for
+import bs4  # loaded on first use, which is not what the cap is for
 django.setup()
 from django.core.exceptions import ValidationError
-from tutor.accounts import rosters
+from tutor.accounts.class_lists import sources, tables
 from tutor.curriculum import pictures
 from tutor.curriculum.sharing import archives
 read = {
-    "roster": lambda file: rosters.from_file(file.read()),
+    "roster": lambda file: sources.from_file(file.read()),
     "lesson": lambda file: archives.read(file, owner=None),
     "picture": pictures.shrunk,
 }
@@ -90,7 +90,7 @@ for path in sys.argv[1:]:
     try:
         read[path.split(".")[-1]](open(path, "rb"))
         print("accepted")
-    except (rosters.BadRoster, archives.BadLesson, ValidationError) as refusal:
+    except (tables.BadList, archives.BadLesson, ValidationError) as refusal:
         print(refusal)
 """
 

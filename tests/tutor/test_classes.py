@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from tests.school import class_of
+from tests.school import class_of, paste_names
 from tutor.accounts import cards, enrolment
 from tutor.accounts.models import Class, Role, User
 
@@ -38,8 +38,8 @@ def join(page):
 
 
 def test_a_list_added_twice_adds_no_one_twice_but_keeps_namesakes(client, robins):
-    post(client, "add_names", robins, names="Sam\nSam\n王芳")
-    page = post(client, "add_names", robins, names="sam\nSam\n王芳\n../x")
+    paste_names(client, robins, "Sam\nSam\n王芳")
+    page = paste_names(client, robins, "sam\nSam\n王芳\n../x")
     assert "3 names were in this class already" in page.text
     assert sorted(learner.name for learner in robins.learners.all()) == [
         "../x",

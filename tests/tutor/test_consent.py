@@ -7,7 +7,7 @@ from django.core.files.storage import default_storage
 from django.urls import reverse
 
 from tests import voices
-from tests.school import class_of
+from tests.school import class_of, paste_names
 from tests.tutor.test_privacy import consent, days, kept, withdraw
 from tutor.accounts import enrolment, keeping
 from tutor.accounts.models import Class, Consent, Role, User
@@ -43,9 +43,8 @@ def about(client, learner):
 @pytest.mark.parametrize("microphone", [False, True])
 def test_one_tick_records_consent_for_the_names_added(client, robins, instructor, microphone):
     Class.objects.update(counts="voice" if microphone else "lips")
-    add = reverse("accounts:add_names", args=[robins.pk])
-    client.post(add, {"names": "Cy"})
-    client.post(add, {"names": "Cy\nDi", "has_consent": "on"})
+    paste_names(client, robins, "Cy")
+    paste_names(client, robins, "Cy\nDi", has_consent="on")
     password = dict.fromkeys(["password1", "password2"], "purple-walrus-42")
     ed = {"name": "Ed", "username": "ed", "has_consent": "on", **password}
     client.post(reverse("accounts:add_learner", args=[robins.pk]), ed)

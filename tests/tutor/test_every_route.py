@@ -55,6 +55,7 @@ RULES = [
     (
         {"instructor"},
         """accounts:class accounts:add_names accounts:read_roster accounts:add_learner
+        accounts:check_list
         accounts:class_settings accounts:archive_class accounts:cards accounts:add_instructor
         accounts:invite_instructor accounts:remove_instructor accounts:learner
         accounts:learner_card accounts:archive_learner accounts:reset_access
@@ -183,7 +184,7 @@ def is_served(address, page, part, form):
         is_answered = form.status_code in (200, 204, 302, 400) and not is_refused(form)
         return page.status_code == 405 and is_answered
     if (
-        name in ("home", "accounts:hello", "accounts:still_open")
+        name in ("home", "accounts:hello", "accounts:still_open", "accounts:check_list")
         or "code" in resolve(address).kwargs
     ):
         return page.status_code in (204, 302) and not is_refused(page)

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from tutor.accounts import cards, rosters
+from tutor.accounts import cards
 from tutor.accounts.forms import AccountForm
 from tutor.accounts.microphone import counts_field
 from tutor.accounts.models import Class, Role, SignInCard, User
@@ -68,35 +68,16 @@ class ConsentTick(forms.Form):
 
 
 class NewLearnerForm(ConsentTick, AccountForm):
-    pass
+    def __init__(self, *args: Any, school_class: Class, **kwargs: Any) -> None:
+        super().__init__(*args, school_class=school_class, **kwargs)
+        self.archived = school_class.learners.exclude(archived_at=None)
 
-
-class NamesForm(ConsentTick):
-    names = forms.CharField(
-        label=_("Names"),
-        help_text=_("One on each line. Learners need no email and no password."),
-        widget=forms.Textarea(attrs={"rows": 6, "dir": "auto"}),
-    )
-
-    def clean_names(self) -> list[str]:
-        try:
-            return rosters.from_text(self.cleaned_data["names"])
-        except rosters.BadRoster as error:
-            raise forms.ValidationError(str(error)) from None
-
-
-class RosterForm(forms.Form):
-    roster = forms.FileField(
-        label=_("Class list"),
-        help_text=_("An Excel (xlsx) or CSV file. You check the names before they are added."),
-        widget=forms.FileInput(attrs={"accept": ".csv,.tsv,.txt,.xlsx"}),
-    )
-
-    def clean_roster(self) -> list[str]:
-        try:
-            return rosters.from_file(self.cleaned_data["roster"].read(rosters.MOST_BYTES + 1))
-        except rosters.BadRoster as error:
-            raise forms.ValidationError(str(error)) from None
+    def clean_username(self) -> str:
+        username = User.normalize_username(self.cleaned_data["username"])
+        if holder := self.archived.filter(username=username).first():
+            told = _("%s, who is archived, has this username. Restore them, or choose another.")
+            raise forms.ValidationError(told % holder.name)
+        return username
 
 
 class LearnerForm(forms.ModelForm):

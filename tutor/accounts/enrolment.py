@@ -1,16 +1,34 @@
 """Making classes, and putting people in them."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from itertools import count
 
-from django.db import transaction
+from django.db import models, transaction
 from django.utils import timezone
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from tutor.accounts import keeping
 from tutor.accounts.models import Class, Consent, Role, User
+
+
+class IfArchived(models.TextChoices):
+    """What to do with a name that an archived learner of the class has."""
+
+    LEAVE = "leave", gettext_lazy("Leave them archived")
+    RESTORE = "restore", gettext_lazy("Restore them, with their progress")
+    ADD = "add", gettext_lazy("Add a new learner with the same name")
+
+
+@dataclass
+class Outcome:
+    added: list[User] = field(default_factory=list)
+    restored: list[User] = field(default_factory=list)
+    present: list[User] = field(default_factory=list)
+    archived: list[User] = field(default_factory=list)
 
 
 @transaction.atomic
@@ -27,19 +45,36 @@ def enrol(learner: User, school_class: Class) -> None:
     school_class.learners.add(learner)
 
 
+def members(school_class: Class, names: list[str]) -> list[User | None]:
+    """For each name, the learner of the class who has it. A name listed twice is two learners."""
+    unclaimed = defaultdict(list)
+    for learner in sorted(school_class.learners.all(), key=lambda learner: learner.is_active):
+        unclaimed[learner.name.casefold()].append(learner)
+    return [left.pop() if (left := unclaimed[name.casefold()]) else None for name in names]
+
+
 @transaction.atomic
-def add_names(school_class: Class, names: list[str]) -> list[User]:
-    """Enrol those not yet in the class. A name listed twice is two learners."""
-    present = Counter(learner.name.casefold() for learner in school_class.learners.all())
-    added = []
-    for name in names:
-        present[name.casefold()] -= 1
-        if present[name.casefold()] < 0:
+def add_list(school_class: Class, names: list[str], if_archived: IfArchived) -> Outcome:
+    """Enrol those not yet in the class."""
+    outcome = Outcome()
+    for name, member in zip(names, members(school_class, names), strict=True):
+        if member and member.is_active:
+            outcome.present.append(member)
+        elif member and if_archived == IfArchived.LEAVE:
+            outcome.archived.append(member)
+        elif member and if_archived == IfArchived.RESTORE:
+            set_archived(member, False)
+            outcome.restored.append(member)
+        else:
             learner = User(name=name, username=_free_username(name))
             learner.set_unusable_password()
             enrol(learner, school_class)
-            added.append(learner)
-    return added
+            outcome.added.append(learner)
+    return outcome
+
+
+def add_names(school_class: Class, names: list[str]) -> list[User]:
+    return add_list(school_class, names, IfArchived.LEAVE).added
 
 
 def record_parents_consent(learners: Iterable[User], *, by: User) -> None:

@@ -2,7 +2,15 @@ from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from tutor.accounts import sessions
-from tutor.accounts.views import cards, classes, colleagues, joining, learners, passwords
+from tutor.accounts.views import (
+    cards,
+    class_lists,
+    classes,
+    colleagues,
+    joining,
+    learners,
+    passwords,
+)
 
 CLASS = "classes/<uuid:class_id>/"
 LEARNER = CLASS + "learners/<uuid:learner_id>/"
@@ -20,8 +28,9 @@ urlpatterns = [
     path("still-open/", sessions.still_open, name="still_open"),
     path("classes/", classes.classes, name="classes"),
     path(CLASS + "learners/", classes.roster, name="class"),
-    path(CLASS + "learners/names/", classes.add_names, name="add_names"),
-    path(CLASS + "learners/file/", classes.read_roster, name="read_roster"),
+    path(CLASS + "learners/names/", class_lists.add_names, name="add_names"),
+    path(CLASS + "learners/file/", class_lists.read_roster, name="read_roster"),
+    path(CLASS + "learners/list/", class_lists.check_list, name="check_list"),
     path(CLASS + "learners/new/", classes.add_learner, name="add_learner"),
     path(CLASS + "settings/", classes.class_settings, name="class_settings"),
     path(CLASS + "archive/", classes.archive, name="archive_class"),

@@ -3,28 +3,24 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.db import transaction
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
-from tutor.accounts import alphabet, enrolment, keeping, rosters
+from tutor.accounts import alphabet, enrolment, keeping
 from tutor.accounts.access import SignedInRequest, instructors_only
 from tutor.accounts.class_forms import (
     ClassForm,
     CoInstructorForm,
-    NamesForm,
     NewClassForm,
     NewLearnerForm,
-    RosterForm,
 )
+from tutor.accounts.list_forms import NamesForm, RosterForm
 from tutor.accounts.models import Class
 from tutor.accounts.pages import form_page
-from tutor.media import uploads
 
 
 def taught_class(request: SignedInRequest, class_id: UUID) -> Class:
@@ -55,59 +51,10 @@ def roster(request: SignedInRequest, class_id: UUID) -> HttpResponse:
         "class": school_class,
         "learners": keeping.for_each(school_class.learners.active()),
         "archived": school_class.learners.exclude(archived_at=None),
-        "names_form": NamesForm(school_class=school_class),
+        "names_form": NamesForm(),
         "roster_form": RosterForm(),
     }
     return render(request, "accounts/class.html", context)
-
-
-def add_names(request: SignedInRequest, class_id: UUID) -> HttpResponse:
-    school_class = taught_class(request, class_id)
-    back = reverse("accounts:class", args=[class_id])
-    form = NamesForm(request.POST or None, school_class=school_class)
-    if not form.is_valid():
-        return form_page(
-            request, form, title=_("Add learners"), submit=_("Add learners"), back=back
-        )
-    names = form.cleaned_data["names"]
-    with transaction.atomic():
-        learners = enrolment.add_names(school_class, names)
-        if form.cleaned_data.get("has_consent"):
-            enrolment.record_parents_consent(learners, by=request.user)
-    if added := len(learners):
-        messages.success(
-            request, ngettext("%d learner added.", "%d learners added.", added) % added
-        )
-    if known := len(names) - added:
-        note = ngettext(
-            "%d name was in this class already. For a namesake, add an initial.",
-            "%d names were in this class already. For a namesake, add an initial.",
-            known,
-        )
-        messages.info(request, note % known)
-    return redirect(back)
-
-
-@uploads.limit(lambda: rosters.MOST_BYTES)
-def read_roster(request: SignedInRequest, class_id: UUID) -> HttpResponse:
-    school_class = taught_class(request, class_id)
-    back = reverse("accounts:class", args=[class_id])
-    form = RosterForm(request.POST or None, request.FILES or None)
-    if not form.is_valid():
-        return form_page(request, form, title=_("Add learners"), submit=_("Read file"), back=back)
-    names = form.cleaned_data["roster"]
-    found = ngettext("%d name was found.", "%d names were found.", len(names)) % len(names)
-    preview = NamesForm(initial={"names": "\n".join(names)}, school_class=school_class)
-    preview.fields["names"].widget.attrs["rows"] = min(len(names) + 1, 20)
-    return form_page(
-        request,
-        preview,
-        title=_("Check the names"),
-        intro=found,
-        submit=_("Add learners"),
-        back=back,
-        action=reverse("accounts:add_names", args=[class_id]),
-    )
 
 
 def add_learner(request: SignedInRequest, class_id: UUID) -> HttpResponse:
