@@ -5,4 +5,4 @@ class AccountsConfig(AppConfig):
     name = "tutor.accounts"
 
     def ready(self) -> None:
-        from tutor.accounts import sessions  # noqa: F401 (it listens for sign-ins)
+        from tutor.accounts import namesakes, sessions  # noqa: F401 (they listen for signals)

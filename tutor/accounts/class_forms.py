@@ -82,11 +82,19 @@ class NewLearnerForm(ConsentTick, AccountForm):
 
 class LearnerForm(forms.ModelForm):
     name = LineField(label=_("Name"), max_length=150)
+    mark = LineField(
+        label=_("Told apart by"),
+        help_text=_(
+            "Shown after the name, where two learners have the same one. Such as “Year 2”."
+        ),
+        max_length=30,
+        required=False,
+    )
     counts = counts_field(can_follow_class=True)
 
     class Meta:
         model = User
-        fields = ["name", "counts"]
+        fields = ["name", "mark", "counts"]
 
 
 class MoveForm(forms.Form):

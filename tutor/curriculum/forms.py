@@ -96,7 +96,7 @@ class AssignmentForm(forms.Form):
         self.targets |= {str(one.pk): one for one in learners}
         self.fields["to"].choices = [  # type: ignore[attr-defined]
             (_("A class"), [(one.pk, one.name) for one in classes]),
-            (_("One learner"), [(one.pk, one.name) for one in learners]),
+            (_("One learner"), [(one.pk, str(one)) for one in learners]),
         ]
 
     def clean_to(self) -> Class | User:

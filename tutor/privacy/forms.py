@@ -48,6 +48,6 @@ class EraseForm(forms.Form):
 
     def clean_name(self) -> str:
         typed: str = self.cleaned_data["name"]
-        if typed.casefold() != one_line(self.learner.name).casefold():
+        if typed.casefold() != one_line(str(self.learner)).casefold():
             raise forms.ValidationError(_("That is not this learner's name. Nothing was erased."))
         return typed

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import product
-from typing import IO
+from typing import IO, Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -56,7 +56,7 @@ def summary(figures: ClassFigures) -> Iterator[Sequence[object]]:
                 own = figures.parts_by_word.get(key, tallies.Parts())
                 state = words.state_shown(figures.states.get(key), tally)
                 yield [
-                    *(learner.name, word.lesson.title, word.text),
+                    *(str(learner), word.lesson.title, word.text),
                     *(tally.match, tally.no_match, tally.unsure, tally.unusable, tally.percent),
                     _("Yes") if state == State.LEARNED else _("No"),
                     *(own.lips.match, own.lips.no_match, own.sound.match, own.sound.no_match),
@@ -76,7 +76,7 @@ def by_sound(learners: Iterable[User], attempts: QuerySet[Attempt]) -> Iterator[
         for symbol, place in product(sorted({symbol for symbol, _place in own}), sounds.PLACES):
             if tally := own.get((symbol, place)):
                 yield [
-                    *(learner.name, sounds.name(symbol), symbol, str(sounds.PLACES[place])),
+                    *(str(learner), sounds.name(symbol), symbol, str(sounds.PLACES[place])),
                     *(tally.match, tally.no_match, tally.unsure),
                     *(tally.percent, tally.usual_mistake, tally.ruled, tally.computer_percent),
                 ]
@@ -99,11 +99,15 @@ def log(attempts: QuerySet[Attempt]) -> Iterator[Sequence[object]]:
         "counts": Counts,
         "result": Result,
     }
-    labels = {name: {v: str(label) for v, label in kind.choices} for name, kind in coded.items()}
+    labels: dict[str, dict[Any, str]] = {
+        name: {v: str(label) for v, label in kind.choices} for name, kind in coded.items()
+    }
     names = (
-        *("learner__name", "word__lesson__title", "word__text", "outcome", "decision", "voice"),
+        *("learner", "word__lesson__title", "word__text", "outcome", "decision", "voice"),
         *("approved_take_count", "model_version", "sound", "sound_flaw", "counts", "result"),
     )
+    learners = User.objects.filter(pk__in=attempts.values("learner"))
+    labels["learner"] = {learner.pk: str(learner) for learner in learners}
     rows = attempts.order_by("created_at")
     missed = _missed_sounds(attempts)
     counted = {Outcome.MATCH: _("Success"), Outcome.NO_MATCH: _("Miss")}

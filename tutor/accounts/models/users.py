@@ -46,6 +46,8 @@ UserManager = BaseManager.from_queryset(UserQuerySet)
 class User(AbstractBaseUser):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     name = models.CharField(_("name"), max_length=150)
+    # Tells them from another learner of the same name: see `namesakes`.
+    mark = models.CharField(max_length=30, blank=True)
     username = models.CharField(
         _("username"),
         max_length=150,
@@ -77,7 +79,7 @@ class User(AbstractBaseUser):
         ]
 
     def __str__(self) -> str:
-        return self.name
+        return f"{self.name} ({self.mark})" if self.mark else self.name
 
     @classmethod
     def normalize_username(cls, username: str) -> str:

@@ -42,7 +42,7 @@ def sheet(request: SignedInRequest, class_id: UUID, learner_id: UUID | None = No
         "is_local": split_domain_port(request.get_host())[0] in THIS_COMPUTER,
         "cards": [
             {
-                "name": learner.name,
+                "name": str(learner),
                 "code": " ".join(textwrap.wrap(code, 4)),
                 "qr": _qr(request, code),
             }

@@ -67,5 +67,5 @@ def set_password(request: SignedInRequest, class_id: UUID, learner_id: UUID) -> 
         return redirect(back)
     intro = _("The username is %s.") % learner.username
     return form_page(
-        request, form, title=learner.name, intro=intro, submit=_("Set password"), back=back
+        request, form, title=str(learner), intro=intro, submit=_("Set password"), back=back
     )

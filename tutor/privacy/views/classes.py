@@ -57,7 +57,7 @@ def move(request: SignedInRequest, class_id: UUID, learner_id: UUID) -> HttpResp
     back = reverse("accounts:class", args=[class_id])
     form = MoveForm(request.POST, instructor=request.user, source=source)
     if not form.is_valid():
-        return form_page(request, form, title=learner.name, submit=_("Move"), back=back)
+        return form_page(request, form, title=str(learner), submit=_("Move"), back=back)
     target = form.cleaned_data["target"]
     names = {"name": learner, "class": target}
     done = _("%(name)s is now in %(class)s.")

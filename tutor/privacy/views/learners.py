@@ -130,7 +130,7 @@ def export(request: SignedInRequest, learner_id: UUID) -> HttpResponseBase:
     learner, file = _in_their_care(request, learner_id), files.scratch_file()
     exports.write(learner, file)
     logger.info("%s exported learner %s", request.user.pk, learner.pk)
-    return downloads.attachment(file, title=learner.name, suffix=".zip", kind="application/zip")
+    return downloads.attachment(file, title=str(learner), suffix=".zip", kind="application/zip")
 
 
 def erase(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
@@ -153,7 +153,7 @@ def erase(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
     return form_page(
         request,
         form,
-        title=_("Erase %s") % learner.name,
+        title=_("Erase %s") % learner,
         intro=intro,
         submit=_("Erase for good"),
         back=reverse("privacy:learner", args=[learner_id]),

@@ -115,7 +115,7 @@ def _csv(
     sample = about.is_sample if isinstance(about, Class) else about.classes.filter(is_sample=True)
     return downloads.attachment(
         spreadsheets.write(rows),
-        title=f"{'sample data ' if sample else ''}{about.name}",
+        title=f"{'sample data ' if sample else ''}{about}",
         suffix=f"-{kind}-{period.first}-{period.last}.csv",
         kind="text/csv; charset=utf-8",
     )
