@@ -1,6 +1,13 @@
-// Fetching one of the app's own pages, to show a part of it in this one.
+// Fetching the app's own pages without leaving this one.
 
 const PATIENCE_MS = 15_000; // a cut network may never answer
+
+/** False too while the server cannot be reached. */
+export async function isSignedOut() {
+  const address = document.querySelector("[data-still-open]").dataset.stillOpen;
+  const response = await fetch(address, { redirect: "manual" }).catch(() => null);
+  return response?.type === "opaqueredirect";
+}
 
 /** Resolves to { page, url }, where `url` follows any redirect. There is no page after a failure. */
 export async function fetchPage(address) {

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tests.server import serve
 
-LEARNERS = 30
+LEARNERS = 60
 
 
 @dataclass
@@ -183,6 +183,13 @@ def review_together(learner):
         client.force_login(instructor)
         sessions.append(client.session.session_key)
     return sessions
+
+
+def assign_numbers(learner):
+    """With the class's two words, enough for a run of six."""
+    from tutor.curriculum.models import Lesson
+
+    Lesson.objects.starters().get(words__text="five").assignments.create(learner_id=learner)
 
 
 def make_alike(text, other):

@@ -15,6 +15,8 @@ def wait_for_state(page, state):
 
 def open_word(page, text):
     """From the list of words, past the demonstration if it is shown."""
+    for folded in page.locator("details:not([open]) > summary").all()[:1]:
+        folded.click()
     page.get_by_role("link", name=re.compile(rf"^{text}\b")).click()
     wait_for_state(page, "demo|starting|watch|fault")
     if page.locator("#demo").is_visible():
@@ -24,6 +26,13 @@ def open_word(page, text):
 def wait_until_framed(page):
     wait_for_state(page, "watch")
     expect(page.locator("#practice")).to_have_attribute("data-framing", "good")
+    expect(page.locator("#go")).to_be_enabled()
+
+
+def press_space(page):
+    """Once the big button takes presses again."""
+    expect(page.locator("#go")).to_be_enabled()
+    page.keyboard.press("Space")
 
 
 def outcome(page):
@@ -62,6 +71,10 @@ def replay(page):
     player = page.locator("lip-replay[data-ready]")
     expect(player).to_be_visible()
     return player
+
+
+def open_more(page):
+    replay(page).get_by_text("More", exact=True).click()
 
 
 def picture(canvas):

@@ -84,7 +84,7 @@ def test_a_take_waits_for_the_example_to_die_away_and_can_be_heard_at_once(voice
     practising.outcome(page)
     assert page.evaluate("firstSoundAt - hushedAt") >= 500
 
-    practising.replay(page)
+    practising.open_more(page)
     page.route("**/attempts/*/video/*", lambda route: route.abort())
     steps.press(page, "Listen to me")
     sound = page.locator("lip-replay audio").element_handle()

@@ -46,7 +46,7 @@ def test_the_demonstration_then_the_example(practice_server, open_page, footage)
     first = example.get_attribute("src")
     page.get_by_role("radio", name="Omar").check()
     expect(example).not_to_have_attribute("src", first)
-    expect(page.get_by_role("list", name="The sounds").get_by_role("listitem")).to_have_count(4)
+    expect(page.get_by_role("list", name="The sounds").get_by_role("link")).to_have_text([*"mama"])
     assert_fits_everyone(page)
 
 
@@ -72,6 +72,8 @@ def test_a_take_stops_by_itself_and_is_replayed(practice_server, open_page):
     for canvas in (example, own):
         expect(canvas).to_have_attribute("data-shows", "video")
         wait_until_it_moves(canvas)
+    expect(player.get_by_role("img", name="How far each mouth opens")).to_be_hidden()
+    practising.open_more(page)
     player.get_by_role("radio", name="Quarter speed").check()
     frame = player.get_by_role("slider", name="Frame")
     frame.fill("12")
@@ -83,8 +85,6 @@ def test_a_take_stops_by_itself_and_is_replayed(practice_server, open_page):
     assert (picture(example), picture(own)) == before
     player.get_by_role("checkbox", name="Outline").check()
     assert picture(example) == before[0] and picture(own) != before[1]
-    expect(player.get_by_role("img", name="How far each mouth opens")).to_be_hidden()
-    player.get_by_text("More").click()
     expect(player.locator("polyline:visible")).to_have_count(4)
     assert_fits_everyone(page)
 
@@ -131,8 +131,8 @@ def test_a_hint_a_question_and_its_reply(practice_server, open_page, footage, tm
     slow = tuple((time * 3, *pose) for time, *pose in never_closing)
     practising.upload(page, faces.write(tmp_path / "slow.mp4", faces.moving(slow)))
     player = practising.replay(page)
-    hints = page.get_by_role("list", name="Hints").get_by_role("button")
-    assert 1 <= hints.count() <= 2
+    hints = page.locator("[data-hint]")
+    assert 1 <= hints.count() <= 2 and page.locator("[data-hint]:visible").count() == 1
     expect(hints.first.locator("svg")).to_be_visible()
     expect(page.get_by_role("status")).to_contain_text(hints.first.locator("strong").inner_text())
     expect(player.locator(".moment")).to_have_count(hints.count())
@@ -182,7 +182,7 @@ def test_todays_practice_has_an_end_and_shows_in_progress(practice_server, open_
     steps.press(page, "Start")
     practising.upload(page, footage("b.mp4"))
     assert practising.say(page) == "match"
-    page.keyboard.press("Space")
+    practising.press_space(page)
 
     expect(page.get_by_role("img", name="Word 2 of 2")).to_be_visible()
     expect(page.get_by_label("The word in sign language")).to_be_visible()

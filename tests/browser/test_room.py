@@ -33,7 +33,7 @@ def test_a_hand_over_the_mouth_then_another_word(at_the_camera):
     page = at_the_camera(covered(faces.talking("a"), MID_WORD))
     assert practising.say(page) == "unsure"
     expect(page.locator("[data-flaw]")).to_contain_text("I could not see your mouth.")
-    expect(page.get_by_role("list", name="Hints")).to_have_count(0)
+    expect(page.locator("[data-hint]")).to_have_count(0)
     assert_fits_everyone(page)
 
     Scene(faces.talking("b")).set_on(page)
@@ -62,6 +62,7 @@ def test_a_pressed_hint_shows_the_example_closing_its_lips(at_the_camera):
     practising.say(page)
     player = practising.replay(page)
     example = player.locator("[data-side=reference]")
+    practising.open_more(page)
     player.get_by_role("slider", name="Frame").fill("0")
     resting = example.evaluate(HOW_OPEN)
     player.get_by_role("slider", name="Frame").fill("14")

@@ -35,7 +35,7 @@ def test_a_session_with_and_without_the_camera(practice_server, open_page):
     page.keyboard.press("s")
     page.keyboard.type("ba ba")
     page.keyboard.press("Enter")
-    page.keyboard.press("Space")
+    practising.press_space(page)
     practising.wait_for_state(page, "ready|turn|checking")
     page.keyboard.press("2")
     expect(tally).to_contain_text("mama 0/1")

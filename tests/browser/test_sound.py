@@ -26,7 +26,8 @@ def test_a_word_matches_and_its_look_alike_has_the_wrong_sound_marked(
     practising.open_word(page, "bin blue")
     assert practising.say(page) == "match"
     expect(page.locator("#status")).to_contain_text("That sounded right.")
-    expect(practising.replay(page).get_by_role("button", name="Listen to me")).to_be_visible()
+    practising.open_more(page)
+    expect(page.get_by_role("button", name="Listen to me")).to_be_visible()
     expect(page.locator(".tiles li")).to_have_count(6)
     expect(page.locator(".tiles [data-outcome=no_match], [data-hint]")).to_have_count(0)
     expect(page.get_by_role("img", name="1 of 3 stars")).to_be_visible()
@@ -38,7 +39,7 @@ def test_a_word_matches_and_its_look_alike_has_the_wrong_sound_marked(
     assert practising.say(page) in ("half_way", "lips_only")
     expect(page.locator("#status")).to_contain_text("Your lips matched.")
     expect(page.locator(".tiles [data-outcome=no_match] [lang]")).to_have_text(["m"])
-    expect(page.locator("[data-hint]")).to_contain_text("I heard b. Say m.")
+    expect(page.locator("[data-hint=sound]")).to_contain_text("I heard b. Say m.")
     expect(page.get_by_role("img", name="0 of 3 stars")).to_be_visible()
     expect(page.locator("#go")).to_have_text("Try again")
     practising.assert_fits_everyone(page)

@@ -1,16 +1,18 @@
 // The wordless demonstration. It lights its four pictures in turn, once, and then stands still.
 
 import { animate, prefersStillness } from "../motion.js";
-import { drawMouth, shapeAt } from "../mouth.js";
+import { VIEWS, drawMouth, shapeAt } from "../mouth.js";
 
 const SECONDS = [1.6, 0.9, 1.6, 0.8]; // under five in all, so it needs no pause button
+
+const draw = (canvas, shape) => drawMouth(canvas, shape, VIEWS[canvas.dataset.view]);
 
 /** Returns a function that stops it. */
 export function demonstrate(list, shapes) {
   const panels = [...list.children];
   const widest = shapes.reduce((most, shape) => (shape.jaw > most.jaw ? shape : most));
   const settle = () => {
-    list.querySelectorAll("canvas").forEach((canvas) => drawMouth(canvas, widest));
+    list.querySelectorAll("canvas").forEach((canvas) => draw(canvas, widest));
     panels.forEach((panel) => panel.classList.remove("lit"));
   };
   settle();
@@ -25,7 +27,7 @@ export function demonstrate(list, shapes) {
     }
     panels.forEach((panel, at) => panel.classList.toggle("lit", at === index));
     const canvas = panels[index].querySelector("canvas");
-    if (canvas) drawMouth(canvas, shapeAt(shapes, share * shapes.length));
+    if (canvas) draw(canvas, shapeAt(shapes, share * shapes.length));
   });
   return stop;
 }

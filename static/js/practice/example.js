@@ -1,13 +1,15 @@
-// The reference, in a loop and zoomed on the mouth: its video if it has one, or else the drawn mouth.
+// The reference, in a loop: its video if it has one, or else the drawn face. It shows the mouth or the face.
 // Each time it comes into view, its first showings may be aloud. The rest are silent.
 
 import { animate, prefersStillness } from "../motion.js";
-import { STEPS_A_SECOND, drawMouth, mouthContext, shapeAt } from "../mouth.js";
+import { STEPS_A_SECOND, VIEWS, drawMouth, mouthContext, shapeAt } from "../mouth.js";
 import { mute, unmute } from "../voice/loudspeaker.js";
-import { Listening } from "./listening.js";
+import { remember } from "./remembered.js";
 
 const REST_SECONDS = 0.5; // between one showing and the next
 const RETRY_MS = 3000;
+/** For each way of listening, the showings that come before the silent ones. */
+const SHOWINGS = { first: ["sound", "both"], both: ["both"], watch: [] };
 
 export class Example {
   mouth = null;
@@ -17,6 +19,7 @@ export class Example {
   #controls;
   #failure;
   #listening;
+  #view = () => "mouth";
   #aloud = [];
   #step = 0;
   #rested = 0;
@@ -29,7 +32,11 @@ export class Example {
     this.#video = figure.querySelector("video");
     this.#canvas = figure.querySelector("canvas");
     this.#video.onseeked = this.#video.onloadeddata = () => this.#draw();
-    this.#listening = new Listening(controls.querySelector(".listening fieldset"));
+    this.#listening = remember(controls.querySelector(".listening fieldset"));
+    for (const views of controls.querySelectorAll(".views-of-face")) {
+      this.#view = remember(views);
+      views.onchange = () => this.mouth && this.#draw();
+    }
     this.#video.onloadedmetadata = this.#video.onerror = () => this.#run();
     controls.querySelector("[data-do=hear]").onclick = () => this.#want(true, ["both"]);
     controls.querySelector(".listening").onchange = () => this.#want(true);
@@ -41,6 +48,10 @@ export class Example {
 
   get referenceId() {
     return this.#speaker.value;
+  }
+
+  get view() {
+    return VIEWS[this.#view()];
   }
 
   /** It rests while something else has the learner's eyes. */
@@ -82,7 +93,7 @@ export class Example {
     const mouth = await fetch(speaker.dataset.source)
       .then((response) => (response.ok ? response.json() : null))
       .catch(() => null);
-    if (speaker !== this.#speaker) return;
+    if (speaker !== this.#speaker || !this.#figure.isConnected) return;
     this.#failure.hidden = Boolean(mouth);
     if (!mouth) return void setTimeout(() => this.#load(), RETRY_MS);
     this.mouth = mouth;
@@ -95,7 +106,7 @@ export class Example {
     this.#run(aloud);
   }
 
-  #run(aloud = this.#listening.showings) {
+  #run(aloud = [...SHOWINGS[this.#listening()]]) {
     this.#stop?.();
     this.#rest();
     this.#figure.dataset.aloud = "";
@@ -146,9 +157,10 @@ export class Example {
   #draw() {
     const { shapes, places, size } = this.mouth;
     if (!this.#isFilmed) {
-      drawMouth(this.#canvas, shapeAt(shapes, this.#step));
+      drawMouth(this.#canvas, shapeAt(shapes, this.#step), this.view);
     } else if (this.#video.readyState >= HTMLMediaElement.HAVE_CURRENT_DATA) {
-      const context = mouthContext(this.#canvas);
+      const context = mouthContext(this.#canvas, this.view);
+      context.clearRect(-9, -9, 18, 18); // the video may not reach the edges
       const [a, b, x, y] = places[Math.min(Math.max(Math.round(this.#step), 0), places.length - 1)];
       context.transform(a, b, -b, a, x, y);
       context.drawImage(this.#video, 0, 0, ...size);

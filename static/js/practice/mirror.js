@@ -6,7 +6,8 @@ const GLANCE_SIDE = 640; // the longer side of a preview picture
 const WHOLE_SIDE = 480; // and of a take, when the face has not been found
 const TAKE_SIDE = 208; // of the square around the face that a take is made of; the tracker sees 192
 const FACE_SIZES = 2.9; // the side of that square
-const SHOWN_SIZES = 2.1; // the width of the mirror
+const MOUTH_SIZES = 0.55; // a resting mouth's width in face sizes: the median of the starters' tracks
+const MOST_ZOOM = 6;
 const MOST_RATE = 25;
 const SET_BACK_SECONDS = 0.25; // a camera's clock that goes back further has been set; the take goes on
 const PICTURE_BYTES = 3500; // just under 1 Mbit/s at that rate, with the microphone
@@ -32,9 +33,11 @@ export class Mirror {
   #context = this.#canvas.getContext("2d", { willReadFrequently: true });
   #quality = 0.55;
   #zoomedOn = null;
+  #view = null;
 
   constructor(video) {
     this.#video = video;
+    new ResizeObserver(() => this.#place()).observe(video);
   }
 
   get isOn() {
@@ -50,20 +53,40 @@ export class Mirror {
     await this.#video.play();
   }
 
-  /** Closes in on a face's mouth. With null, shows all that the camera sees. */
+  /** Turns the camera off. */
+  stop() {
+    this.#video.srcObject?.getTracks().forEach((track) => track.stop());
+    this.#video.srcObject = null;
+  }
+
+  /** One of the VIEWS of mouth.js. A face is shown at the place and scale of the example's. */
+  set view(view) {
+    this.#view = view;
+    this.#place();
+  }
+
+  /** Closes in on a face. With null, shows all that the camera sees. */
   zoom(face) {
-    const [video, before] = [this.#video, this.#zoomedOn];
-    const moved = ["mouth_x", "mouth_y", "size"].some((name) => Math.abs(face?.[name] - before?.[name]) > face?.size / 6);
+    const before = this.#zoomedOn;
+    const moved = ["mouth_x", "mouth_y", "size"].some((name) => Math.abs(face?.[name] - before?.[name]) > face?.size / 10);
     if (face && before && !moved) return;
     this.#zoomedOn = face;
-    if (!face || !video.clientWidth) return void (video.style.transform = "");
+    this.#place();
+  }
+
+  #place() {
+    const [video, face, view] = [this.#video, this.#zoomedOn, this.#view];
     const { clientWidth: width, clientHeight: height, videoWidth, videoHeight } = video;
+    if (!width) return;
+    if (!face || !videoWidth) return void (video.style.transform = "");
     const across = videoWidth * Math.max(width / videoWidth, height / videoHeight);
-    const scale = clamp(width / (SHOWN_SIZES * face.size * across), 1, 4);
-    const reach = 50 * (1 - 1 / scale);
-    const x = (100 * (0.5 - face.mouth_x) * across) / width;
-    const y = (100 * (videoHeight / videoWidth / 2 - face.mouth_y + 0.2 * face.size) * across) / height;
-    video.style.transform = `scale(${-scale}, ${scale}) translate(${clamp(x, -reach, reach)}%, ${clamp(y, -reach, reach)}%)`;
+    const down = (across * videoHeight) / videoWidth;
+    const mouth = MOUTH_SIZES * face.size;
+    const scale = clamp(height / (view.height * mouth * across), 1, MOST_ZOOM);
+    const within = (shift, side) => clamp(shift, (side / scale - side) / 2, (side - side / scale) / 2);
+    const x = within((0.5 - face.mouth_x) * across, width);
+    const y = within(down / 2 - (face.mouth_y + (view.top + view.height / 2) * mouth) * across, height);
+    video.style.transform = `scale(${-scale}, ${scale}) translate(${x}px, ${y}px)`;
   }
 
   /** The whole picture, for advice on the camera. Null until there is one. */

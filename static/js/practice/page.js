@@ -1,16 +1,19 @@
 // The practice page: watch, your turn, compare.
 
 import { prefersStillness } from "../motion.js";
+import { isSignedOut } from "../pages.js";
 import { waveFile } from "../replay/wave.js";
 import { guard } from "../unsent.js";
 import { untilQuiet } from "../voice/loudspeaker.js";
+import { compare } from "./compare.js";
 import { Connection, PICTURE, PIECE, SOUND, part } from "./connection.js";
 import { demonstrate } from "./demo.js";
 import { Example } from "./example.js";
 import { Mirror } from "./mirror.js";
+import { prepare } from "./next-word.js";
 import { sendForReview } from "./result.js";
-import { announce, byId, offer, say, showCue, showState } from "./screen.js";
-import { listen, showVoice, startMicrophone } from "./voice.js";
+import { byId, offer, restButton, say, showCue, showState } from "./screen.js";
+import { listen, showVoice, startMicrophone, stopMicrophone } from "./voice.js";
 
 const READY_MS = 700; // of resting lips before the cue; the server takes its noise estimate from them
 const UNANSWERED_MS = 4000; // after which the cue comes without the server's word that the lips rest
@@ -31,10 +34,10 @@ const PROBLEM_CUES = {
 };
 
 const page = byId("practice");
-const example = new Example(byId("example"), byId("watching"), byId("no-example"));
 const mirror = new Mirror(byId("mirror").querySelector("video"));
 const connection = new Connection({ framing, phase, verdict, refusal, online });
 
+let example = null;
 let leaveState = null;
 let advice = null;
 let nextGlance = 0;
@@ -61,8 +64,46 @@ function enter(state, panel) {
   if (!document.activeElement?.offsetParent && tries) byId("go").focus({ preventScroll: true });
 }
 
+/** The page's word is new, whether the page has just loaded or has gone on to it. */
+function openWord() {
+  example = new Example(byId("example"), byId("watching"), byId("no-example"));
+  mirror.view = example.view;
+  tries = 0;
+  if (!prefersStillness()) byId("sign")?.play().catch(() => {}); // it has controls of its own
+}
+
+async function goOn(address) {
+  if (inState("leaving")) return;
+  page.dataset.state = "leaving";
+  offer("next", null);
+  const show = await prepare(address);
+  if (!inState("leaving")) return;
+  if (!show) return location.assign(address);
+  enter("leaving");
+  show();
+  openWord();
+  restButton();
+  watch();
+  byId("top").querySelector("h1").focus();
+  document.dispatchEvent(new CustomEvent("practice:word"));
+}
+
+/** The computer may be the next child's now, so nothing of this learner's is filmed or kept. */
+function signedOut() {
+  connection.drop();
+  enter("signed_out");
+  mirror.stop();
+  stopMicrophone();
+  say("failed", "signed_out");
+  showCue("no_camera");
+}
+
+async function checkSignIn() {
+  if (!inState("signed_out") && (await isSignedOut())) signedOut();
+}
+
 async function demo() {
-  if (connection.holdsTake) return;
+  if (connection.holdsTake || inState("signed_out")) return;
   enter("demo", "demo");
   say("eye", "demo");
   offer("begin", () => watch());
@@ -249,18 +290,16 @@ function phase(message) {
   else noteReady("lips");
 }
 
-async function online(isOnline) {
+function online(isOnline) {
+  if (!isOnline) checkSignIn();
   if (!isOnline && inState("ready") && !isFilming) film(); // the take is sent when it is back
   if (inState("turn")) timeTurn(isOnline);
   else if (!isOnline && inState("ready")) noteReady("lips");
-  if (!inState("checking")) return;
-  say("pending", isOnline ? "checking" : "offline");
-  if (isOnline) return;
-  const response = await fetch(location, { method: "HEAD", redirect: "manual" }).catch(() => null);
-  if (response?.type === "opaqueredirect" && inState("checking")) say("failed", "signed_out");
+  if (inState("checking")) say("pending", isOnline ? "checking" : "offline");
 }
 
 function refusal({ code }) {
+  if (code === "signed_out") return signedOut();
   if (!connection.holdsTake) return;
   if (["over_limit", "unknown_word", "bad_message", "no_consent"].includes(code)) {
     connection.drop();
@@ -280,6 +319,7 @@ function verdict(message) {
   document.dispatchEvent(new CustomEvent("practice:verdict", { detail: message }));
   const isSuccess = result === "match";
   tries = isSuccess ? 0 : tries + 1;
+  restButton();
   if (problem) return watch(problem);
   enter("result");
   const isAboutSound = sound !== "not_checked" && (isSuccess || result === "lips_only");
@@ -294,7 +334,7 @@ function verdict(message) {
   }
   byId("once-more").hidden = !isSuccess;
   byId("stuck").hidden = tries < TRIES_BEFORE_HELP;
-  compare(attempt, asTaken(origin));
+  leaveState = compare(attempt, asTaken(origin), checkSignIn);
 }
 
 /** What this page has of the take, on the track's time line, which starts at `origin`. */
@@ -303,34 +343,29 @@ function asTaken(origin) {
   return { pictures: moved(pictures), sound: chosenFile ?? (moved(sounds).length ? waveFile(moved(sounds)) : null) };
 }
 
-/** The verdict is on the page already. The hint, the stars and the replay follow it. */
-async function compare(attempt, taken) {
-  const [result, request] = [byId("result"), new AbortController()];
-  leaveState = () => {
-    request.abort();
-    result.replaceChildren();
-  };
-  const html = await fetch(page.dataset.result.replace(page.dataset.word, attempt), { signal: request.signal })
-    .then((response) => (response.ok && !response.redirected ? response.text() : null))
-    .catch(() => null);
-  if (!html || request.signal.aborted) return; // the verdict stands without its replay
-  result.innerHTML = html;
-  Object.assign(result.querySelector("lip-replay"), taken);
-  [result.hidden, byId("live").hidden] = [false, true];
-  announce([...result.querySelectorAll("[data-spoken]")].map((hint) => hint.textContent.trim()).join(". "));
-}
-
-byId("help").onclick = demo;
+// On the page itself, since the controls that belong to one word are replaced with it.
+page.addEventListener("click", ({ target }) => {
+  if (target.closest("#help")) demo();
+  if (target.closest("#upload") && inState("watch", "starting", "fault", "refused")) byId("file").click();
+});
+page.addEventListener("change", () => (mirror.view = example.view));
+page.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.id !== "onward" || form.method !== "get" || connection.holdsTake || inState("signed_out")) return;
+  event.preventDefault();
+  goOn(form.action);
+});
 document.addEventListener("practice:again", () => watch());
 byId("once-more").onclick = () => {
+  restButton();
   watch();
   byId("go").focus();
 };
 byId("slowly").onclick = () => {
+  restButton();
   example.playSlowly();
   watch();
 };
-byId("upload").onclick = () => inState("watch", "starting", "fault", "refused") && byId("file").click();
 byId("file").onchange = async ({ target }) => {
   if (target.files.length) await upload(target.files[0]);
   target.value = "";
@@ -341,7 +376,7 @@ byId("result").onsubmit = async (event) => {
 };
 guard(() => inState("checking", "refused") || (inState("turn") && (hasSpoken || !connection.isOnline)), { quiet: true });
 setInterval(glance, 100);
-if (!prefersStillness()) byId("sign")?.play().catch(() => {}); // it has controls of its own
 
+openWord();
 if ("new" in page.dataset) demo();
 else watch();

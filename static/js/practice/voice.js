@@ -27,6 +27,10 @@ export function startMicrophone() {
   microphone?.start();
 }
 
+export function stopMicrophone() {
+  microphone?.stop();
+}
+
 /** Calls `callback(start, bytes)` for each piece of sound. Returns a function that stops it. */
 export function listen(callback) {
   onSound = callback;

@@ -8,6 +8,8 @@ import { playSound } from "./listening.js";
 import { drawVoices } from "./voice.js";
 
 const REST_STEPS = 12; // between one showing and the next
+const RETRY_MS = 2000;
+const PATIENCE_MS = 70_000; // longer than the server gives a worker
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 const stepOf = (mouth, time) => (time - mouth.start) * STEPS_A_SECOND;
 
@@ -26,6 +28,7 @@ class LipReplay extends HTMLElement {
   #step = 0;
   #exampleAt = null; // in seconds, while the example is held apart from the alignment
   #stop = null;
+  #retry = null;
 
   connectedCallback() {
     this.onclick = ({ target }) => this.#act(target.closest("[data-do]")?.dataset.do);
@@ -35,6 +38,7 @@ class LipReplay extends HTMLElement {
   }
 
   disconnectedCallback() {
+    clearTimeout(this.#retry);
     this.#pause();
   }
 
@@ -58,11 +62,18 @@ class LipReplay extends HTMLElement {
   }
 
   async #load() {
-    this.#data = await fetch(this.dataset.source)
-      .then((response) => (response.ok ? response.json() : null))
-      .catch(() => null);
-    this.#part("[data-part=failure]").hidden = Boolean(this.#data);
-    if (!this.#data) return;
+    clearTimeout(this.#retry);
+    const response = await fetch(this.dataset.source, { signal: AbortSignal.timeout(PATIENCE_MS) }).catch(() => null);
+    const data = response?.ok ? await response.json().catch(() => null) : null;
+    if (this.#data) return; // the button and the timer both asked
+    this.#part("[data-part=failure]").hidden = Boolean(data);
+    if (!data) {
+      // What the server refused waits for the button. What the network lost is asked for again.
+      const wasLost = !response || (response.ok && !response.redirected);
+      if (wasLost && this.isConnected) this.#retry = setTimeout(() => this.#load(), RETRY_MS);
+      return;
+    }
+    this.#data = data;
     this.#part("[type=range]").max = this.#last;
     this.#markUp();
     this.#markUpVoices();

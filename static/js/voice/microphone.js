@@ -66,10 +66,14 @@ export class Microphone {
     this.#listener.sound(Math.min(...this.#lags) + 1000 * (end - samples.length / RATE - latency), samples);
   }
 
-  #lose() {
+  stop() {
     this.#source?.mediaStream.getTracks().forEach((track) => track.stop());
     this.#context?.close().catch(() => {});
     [this.#context, this.#source, this.#isWanted, this.#lags] = [null, null, false, []];
+  }
+
+  #lose() {
+    this.stop();
     this.#listener.lost();
   }
 }

@@ -112,13 +112,21 @@ def about_attempt(attempt: Attempt) -> dict[str, Any]:
     is_overruled = is_right is not None and is_right != (attempt.sound == Sound.MATCH)
     is_shown = not is_overruled and attempt.result != Result.SOMEONE_ELSE
     hints = [] if is_right else lip_hints(attempt)
+    sound = _about_sound(attempt, is_shown=is_shown)
+    flaw = FLAWS.get(attempt.flaw) if attempt.result != Result.MATCH and not is_right else None
+    # Of all that could be said, the first of these is the one hint.
+    found = {"flaw": flaw, "sound": sound["sound_hint"], "lips": hints}
+    found["whole_sound"] = sound["sounded_different"]
+    main = next((kind for kind, hint in found.items() if hint), "")
     return (
-        about_word(attempt.word, hinted=hints[0].hint.sound_index if hints else None)
-        | _about_sound(attempt, is_shown=is_shown)
+        about_word(attempt.word, hinted=hints[0].hint.sound_index if main == "lips" else None)
+        | sound
         | {
             "attempt": attempt,
             "hints": hints,
-            "flaw": FLAWS.get(attempt.flaw),
+            "main_hint": main,
+            "more_hints": hints[1:] if main == "lips" else hints,
+            "flaw": flaw,
             "looked_like": attempt.looked_like
             if attempt.result == Result.NO_MATCH and not is_right
             else "",
