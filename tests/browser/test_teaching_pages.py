@@ -60,8 +60,8 @@ def test_reports_and_review(page):
     )
     expect(page.locator("#sounds")).to_contain_text("heard as")
     visit(page, "Sample C")
-    visit(page, "One-page report")
-    expect(page.get_by_text("do not measure intelligibility")).to_be_visible()
+    visit(page, "Report for the family")
+    expect(page.get_by_text("do not show how well other people")).to_be_visible()
     assert [sheets(page, paper) for paper in ("A4", "Letter")] == [1, 1]
     page.go_back()
     page.locator("#words a").first.click()

@@ -127,13 +127,19 @@ def test_the_class_dashboard_equals_a_count_of_the_log(client, robins, log):
     assert f"<strong>{agreed} of {len(firm)}</strong>" in page.text
 
 
-@pytest.mark.parametrize("name", ["learner", "printable"])
-def test_a_learners_report_equals_a_count_of_the_log(client, learner, log, name):
+@pytest.mark.parametrize(
+    ("name", "minutes", "limit"),
+    [
+        ("learner", ">{} min<", "do not measure intelligibility"),
+        ("printable", "About {} minutes", "do not show how well other people understand"),
+    ],
+)
+def test_a_learners_report_equals_a_count_of_the_log(client, learner, log, name, minutes, limit):
     own = [attempt for attempt in log if attempt.learner == learner]
     page = client.get(reverse(f"reports:{name}", args=[learner.pk]), DATES)
     assert "{} of {} tries".format(*score(own)) in page.text
-    assert f">{len({f'{a.created_at:%j %H:%M}' for a in own})} min<" in page.text
-    assert "do not measure intelligibility" in page.text
+    assert minutes.format(len({f"{a.created_at:%j %H:%M}" for a in own})) in page.text
+    assert limit in page.text
     days = grouped(own, lambda attempt: attempt.created_at.astimezone(ZONE).date())
     points = page.context["figures"].trend.listed
     assert {p.first: (p.tally.match, p.tally.decided) for p in points} == {

@@ -69,6 +69,7 @@ RULES = [
         practice:session_notes practice:session_end
         practice:retire_take practice:signed_reply practice:matched practice:retire_matched
         reports:class reports:class_summary reports:class_log reports:learner reports:attempts
+        reports:comment
         reports:printable reports:learner_log reports:class_sounds reports:learner_sounds
         privacy:learner privacy:keep_video privacy:withdraw privacy:export privacy:erase
         privacy:pin privacy:move privacy:class privacy:class_video privacy:refuse""",
@@ -85,7 +86,7 @@ BUTTONS = """accounts:sign_out accounts:archive_class accounts:remove_instructor
     curriculum:check_again curriculum:retire_reference curriculum:edit_take curriculum:upload
     practice:run_start practice:send practice:undo practice:retire_take practice:session_start
     practice:session_score practice:session_camera practice:session_notes practice:session_end
-    practice:retire_matched
+    practice:retire_matched reports:comment
     privacy:keep_video privacy:withdraw privacy:refuse
     privacy:pin privacy:move privacy:class_video"""
 MARKUP = "<b>=1+1../x"

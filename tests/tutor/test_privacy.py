@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from datetime import timedelta
 from unittest.mock import Mock
@@ -150,6 +151,24 @@ def test_an_export_holds_one_learners_data_and_no_secret(client, instructor, lea
     assert (tables["ruling"][0]["reply"], tables["consent"][0]["given_by"]) == ("Well done", "Mum")
     assert len(tables["attempt"]) == 1 and "mama" in text
     assert learner.password not in text and "Ben" not in text
+
+
+def test_an_export_opens_as_a_page_that_says_which_video_is_which(
+    client, instructor, learner, history, filmed, lesson
+):
+    filmed(3, b"another", word=lesson.words.create(text="<b>who"), outcome="no_match")
+    learner.sessions.create(notes="Tired today")
+    learner.comments.create(first=days(-9), last=days(0), text="A good term")
+    client.force_login(instructor)
+    with zipfile.ZipFile(downloaded(client.get(reverse("privacy:export", args=[learner.pk])))) as z:
+        page = z.read("index.html").decode()
+        figures = re.findall(r'<video src="([^"]+)"(.*?)</figure>', page, re.DOTALL)
+        captions = {z.read(name): caption for name, caption in figures}
+    assert "mama" in captions[b"her video"] and "Teacher: Right" in captions[b"her video"]
+    assert "&lt;b&gt;who" in captions[b"another"] and "Computer: Not yet" in captions[b"another"]
+    assert "Well done" in captions[b"her reply"] and len(captions) == 3
+    assert all(text in page for text in ("Tired today", "A good term", "Mum"))
+    assert not any(text in page for text in ("Ben", "<script", "http", '="/'))
 
 
 def test_an_export_says_when_it_leaves_out_a_video(client, instructor, learner, make_attempt):

@@ -58,7 +58,6 @@ def test_reports_show_sound_beside_lips_and_by_position(client, say, learner, ma
     for name, about in [
         ("reports:class", learner.classes.get()),
         ("reports:learner", learner),
-        ("reports:printable", learner),
     ]:
         page = get(client, name, about)
         assert text(page, ".headline div") == "Matched 25% 1 of 4 tries"
@@ -69,6 +68,12 @@ def test_reports_show_sound_beside_lips_and_by_position(client, say, learner, ma
         )
         assert text(page, "#sounds tfoot") == "All sounds 50% 100% 80% 84%"
         assert "not tested on deaf speakers" in page.text
+    page = get(client, "reports:printable", learner)
+    assert text(page, ".headline div") == "Said right 25% 1 of 4 tries"
+    assert text(page, "#sounds ul") == (
+        "m right 7 of 9 times heard as b uh (cup) right 4 of 5 times left out"
+    )
+    assert "not tested on deaf speakers" in page.text
 
 
 def test_sound_that_may_be_anothers_is_not_counted_as_the_learners(client, say, learner):

@@ -40,12 +40,13 @@ def test_dashboards_count_the_voice_apart_from_the_lips(
     make_attempt(outcome="unusable", probability=None, problem="no_face")
     make_attempt(learner=classmate)
     client.force_login(instructor)
-    for name in ("reports:learner", "reports:printable"):
-        page = client.get(reverse(name, args=[learner.pk]))
+    for name, voice in [
+        ("learner", "Voice on 75% 3 with voice, 1 without 1 muted, 1 too noisy, 1 not checked"),
+        ("printable", "The voice was on in 3 of the 4 tries in which the microphone could tell."),
+    ]:
+        page = client.get(reverse(f"reports:{name}", args=[learner.pk]))
         assert text(page, "[data-figure=matched]") == "7 of 7 tries"
-        assert text(page, "[data-figure=voice]") == (
-            "Voice on 75% 3 with voice, 1 without 1 muted, 1 too noisy, 1 not checked"
-        )
+        assert text(page, "[data-figure=voice]") == voice
     page = client.get(reverse("reports:learner", args=[classmate.pk]))
     assert "Voice not checked" in text(page, "[data-figure=voice]")
     page = client.get(reverse("reports:class", args=[learner.classes.get().pk]))

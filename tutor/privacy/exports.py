@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from tutor.accounts.models import User
 from tutor.curriculum.models import Word
 from tutor.practice.attempts import retention
-from tutor.privacy import learner_rows
+from tutor.privacy import export_page, learner_rows
 
 FORMAT, VERSION = "lip-tutor-learner", 1
 # Secrets, and files that still have the camera's metadata.
@@ -37,7 +37,10 @@ def write(learner: User, target: IO[bytes]) -> None:
         }
         text = json.dumps(described, cls=DjangoJSONEncoder, ensure_ascii=False, indent=1)
         archive.writestr("learner.json", text, zipfile.ZIP_DEFLATED)
-        about = _(
+        page = export_page.render(learner, stored=set(archive.namelist()), waiting=waiting)
+        archive.writestr("index.html", page, zipfile.ZIP_DEFLATED)
+        about = _("Unzip this folder and open index.html. It says which video is which.") + "\n\n"
+        about += _(
             "This is what Lip Tutor holds about one learner. learner.json lists their account, "
             "consent, attempts, results and replies, and names each file. Its table attemptsound "
             "says how each sound of a word went. The .mp4 files are videos, with their sound where "

@@ -92,6 +92,10 @@ class SoundFigures:
         return self.rows[:HARDEST]
 
     @property
+    def to_work_on(self) -> list[Row]:
+        return [row for row in self.hardest if row.total.no_match]
+
+    @property
     def others(self) -> list[Row]:
         return self.rows[HARDEST:]
 

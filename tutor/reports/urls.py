@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tutor.reports.views import dashboards
+from tutor.reports.views import dashboards, printable
 
 app_name = "reports"
 urlpatterns = [
@@ -29,7 +29,8 @@ urlpatterns = [
         dashboards.word_attempts,
         name="attempts",
     ),
-    path("learners/<uuid:learner_id>/report/print/", dashboards.printable, name="printable"),
+    path("learners/<uuid:learner_id>/report/print/", printable.report, name="printable"),
+    path("learners/<uuid:learner_id>/report/comment/", printable.comment, name="comment"),
     path(
         "learners/<uuid:learner_id>/report/log.csv",
         dashboards.learner_csv,

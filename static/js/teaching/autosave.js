@@ -24,7 +24,10 @@ for (const form of document.querySelectorAll("[data-autosave]")) {
 
   guard(() => saved !== typed, { quiet: true });
   form.addEventListener("focusout", save);
-  form.addEventListener("input", () => {
+  form.addEventListener("input", ({ target }) => {
+    // What is printed is a copy, since a field would cut off whatever it had to scroll to.
+    for (const mirror of form.querySelectorAll("[data-mirror]")) mirror.textContent = target.value;
+    form.querySelector("[data-until-typed]")?.remove();
     typed += 1;
     tell("…");
     clearTimeout(timer);

@@ -16,7 +16,7 @@ from tutor.media import downloads
 from tutor.practice.models import Ruling
 from tutor.practice.models.schedules import MASTERY_DAYS
 from tutor.practice.schedule import scheduling
-from tutor.reports import class_figures, spreadsheets, tallies
+from tutor.reports import class_figures, comments, spreadsheets, tallies
 from tutor.reports.learner_figures import LearnerFigures
 from tutor.reports.periods import Period, PeriodForm
 
@@ -36,23 +36,20 @@ def class_csv(request: SignedInRequest, class_id: UUID, *, kind: str) -> HttpRes
 
 @require_safe
 def learner_dashboard(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
-    return render(request, "reports/learner.html", _learner_context(request, learner_id))
-
-
-@require_safe
-def printable(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
-    return render(request, "reports/printable.html", _learner_context(request, learner_id))
+    context = learner_context(request, learner_id)
+    context["written"] = comments.written(context["learner"])
+    return render(request, "reports/learner.html", context)
 
 
 @require_safe
 def learner_csv(request: SignedInRequest, learner_id: UUID, *, kind: str) -> HttpResponseBase:
-    figures = _learner_context(request, learner_id)["figures"]
+    figures = learner_context(request, learner_id)["figures"]
     return _csv(_sheet(kind, figures, [figures.learner]), figures.learner, figures.period, kind)
 
 
 @require_safe
 def word_attempts(request: SignedInRequest, learner_id: UUID, word_id: UUID) -> HttpResponse:
-    context = _learner_context(request, learner_id)
+    context = learner_context(request, learner_id)
     learner = context["learner"]
     words = Word.objects.select_related("lesson")
     if not learner.attempts.filter(word=word_id).exists():
@@ -90,7 +87,7 @@ def _class_context(request: SignedInRequest, class_id: UUID) -> dict[str, Any]:
     }
 
 
-def _learner_context(request: SignedInRequest, learner_id: UUID) -> dict[str, Any]:
+def learner_context(request: SignedInRequest, learner_id: UUID) -> dict[str, Any]:
     learner = get_object_or_404(User.objects.taught_by(request.user), pk=learner_id)
     form = PeriodForm.of(request)
     return {
