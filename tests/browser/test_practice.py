@@ -190,6 +190,10 @@ def test_todays_practice_has_an_end_and_shows_in_progress(practice_server, open_
     practising.wait_until_framed(page)
     assert_fits_everyone(page)
     steps.press(page, "Skip this word")
+    expect(page.get_by_text("What you skipped is still waiting")).to_be_visible()
+    steps.press(page, "Go on")
+    assert practising.upload(page, footage("b.mp4")) == "match"
+    steps.press(page, "Finish")
     expect(page.get_by_role("heading", name="All done for today!")).to_be_visible()
     expect(page.get_by_role("link", name=re.compile("mama.*1 of 3 stars.*Matched"))).to_be_visible()
     assert_fits_everyone(page)

@@ -14,7 +14,7 @@ WORD = {
     "tip": "Like shiv-on",
     "given_sounds": "SH IH V | AO N",
 }
-LESSON = {"language": "ga"}
+LESSON = {"language": "ga", "activities": ["say", "pair"]}
 
 
 def exported_and_imported(lesson, *, owner):

@@ -46,6 +46,14 @@ RULES = [
         """curriculum:picture curriculum:sign_clip curriculum:reference_video practice:word
         practice:mouth""",
     ),
+    (SIGNED_IN, "practice:exercises"),
+    (LEARNERS | {"instructor"}, "practice:exercise"),
+    (
+        {"learner"},
+        "practice:round practice:question practice:question_clip practice:question_media",
+    ),
+    ({"instructor"}, "practice:homework practice:homework_sheet practice:class_homework"),
+    ({"instructor"}, "practice:lesson_exercises"),
     ({"learner", "instructor"}, "practice:attempt_video practice:replay"),
     (
         {"learner"},
@@ -134,7 +142,16 @@ def addresses(people, instructor, learner, reference, make_attempt, monkeypatch)
     ruling = rulings.rule(attempt, "right", instructor=instructor, reply=MARKUP)
     ruling.reply_video.save("reply.mp4", ContentFile(b"reply"))
     unruled = make_attempt(outcome="no_match")
+    word.lesson.assignments.update(note=MARKUP, tries=1, days=1)
+    round_ = learner.rounds.create(lesson=word.lesson, kind="which_word", length=1)
+    question = round_.questions.create(
+        number=1, word=word, offered=[], reference=reference, level=1
+    )
+    question.answers.create(mark="wrong", senses="lips", given=MARKUP)
     ids = {
+        "kind": "which_word",
+        "round_id": round_.pk,
+        "question_id": question.pk,
         "class_id": school_class.pk,
         "learner_id": learner.pk,
         "user_id": instructor.pk,

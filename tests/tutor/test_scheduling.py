@@ -92,6 +92,8 @@ def test_an_unfinished_run_goes_on_where_it_stopped(learner, reference, make_att
     assert (runs.start(learner), runs.next_step(run)) == (run, 1)
     make_attempt(run=run)
     assert runs.next_step(run) == 2
+    for word in runs.words_of(run):
+        make_attempt(run=run, word=word, outcome="no_match")
     runs.finish(run)
     assert runs.start(learner) != run
 

@@ -68,6 +68,7 @@ class Briefing:
     judges_sound: bool = False  # and the word must sound right too
     sounds: dict[str, list[SoundClip]] = field(default_factory=dict)  # of the word and its rivals
     approved_sounds: list[SoundClip] = field(default_factory=list)  # of the word, latest first
+    partner: str = ""  # the other word of a pair, as which the take is judged too
 
 
 @dataclass(frozen=True)
@@ -112,6 +113,7 @@ class Listened:
     probability: float | None = None
     flaw: str = ""
     sounds: tuple[HeardSound, ...] = ()
+    partner_outcome: str = "not_checked"
 
 
 @dataclass(frozen=True)
@@ -127,6 +129,7 @@ class Judged:
     model_version: str
     flaw: str = ""
     looked_like: str = ""  # another word of the lesson
+    partner_outcome: str = "unsure"
     hints: tuple[Hinted, ...] = ()
     listened: Listened | None = None  # None if there was no sound, or none was wanted
 

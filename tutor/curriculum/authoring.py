@@ -1,8 +1,8 @@
 """Making and changing lessons, words and references."""
 
 from collections.abc import Iterable
-from datetime import date
 from functools import partial
+from typing import Any
 from uuid import UUID, uuid4, uuid5
 
 from django.core.exceptions import ValidationError
@@ -54,14 +54,23 @@ def editors_of(lesson: Lesson) -> list[User]:
     return [user for user in near if Lesson.objects.editable_by(user).contains(lesson)]
 
 
-def assign(lesson: Lesson, to: Class | User, *, by: User, due_on: date | None = None) -> None:
-    """Assigning it again changes the due date."""
-    Assignment.objects.update_or_create(
+@transaction.atomic
+def assign(lesson: Lesson, to: Class | User, *, by: User, **homework: Any) -> Assignment:
+    """`homework` holds fields of the assignment. One that is left out or None stays as it was.
+
+    A new due date after the last has passed starts the count of tries afresh.
+    """
+    assignment, _is_new = Assignment.objects.get_or_create(
         lesson=lesson,
         school_class=to if isinstance(to, Class) else None,
         learner=to if isinstance(to, User) else None,
-        defaults={"due_on": due_on, "assigned_by": by},
     )
+    given = {name: value for name, value in homework.items() if value is not None}
+    if given.get("due_on", assignment.due_on) != assignment.due_on or not assignment.is_homework:
+        given.setdefault("starts_on", assignment.start_of_new_homework if given else None)
+    Assignment.objects.filter(pk=assignment.pk).update(assigned_by=by, **given)
+    assignment.refresh_from_db()
+    return assignment
 
 
 def set_archived(lesson: Lesson, archived: bool) -> None:

@@ -1,5 +1,6 @@
 """Forms for lessons, words, references and takes."""
 
+from datetime import date
 from typing import Any
 
 from django import forms
@@ -14,6 +15,7 @@ from tutor.accounts.models import Class, User
 from tutor.accounts.text import one_line
 from tutor.bank import emoji
 from tutor.curriculum import authoring, naming, pictures
+from tutor.curriculum.homework_form import ARCHIVED, not_past
 from tutor.curriculum.models import Lesson, Reference, Word
 from tutor.media import kinds
 from tutor.media.fields import VideoField
@@ -110,6 +112,13 @@ class AssignmentForm(forms.Form):
                 % target
             )
         return target
+
+    def clean_due_on(self) -> date | None:
+        return not_past(self.cleaned_data["due_on"])
+
+    def clean(self) -> None:
+        if self.lesson.archived_at:
+            raise forms.ValidationError(ARCHIVED)
 
 
 class ReferenceForm(forms.Form):

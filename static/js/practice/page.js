@@ -175,7 +175,8 @@ function framing(found) {
 
 function begin(file) {
   [pictures, sounds, chosenFile] = [[], [], file];
-  connection.begin({ reference: example.referenceId, run: page.dataset.run, session: page.dataset.session, live: !file });
+  const { run, session, question } = page.dataset;
+  connection.begin({ reference: example.referenceId, run, session, question, live: !file });
 }
 
 function record() {

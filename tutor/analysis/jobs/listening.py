@@ -80,6 +80,9 @@ def _listen(samples: "Array", lips: "lipmodel.Utterance", briefing: Briefing) ->
         elif not (listener := _listener(briefing)).can_check(briefing.word):
             heard = replace(heard, flaw="no_example")
         else:
+            if briefing.partner and listener.can_check(briefing.partner):
+                partner = listener.verdict(said, briefing.partner, lips=lips)
+                heard = replace(heard, partner_outcome=str(partner.outcome))
             return _with_verdict(heard, listener.verdict(said, briefing.word, lips=lips))
     if finding is voice.Finding.HEARD and not voice.in_step(said, lips):
         return replace(heard, finding=str(voice.timing.around(said, lips).flaw or "out_of_step"))

@@ -53,6 +53,7 @@ def judge_lips(
     word = briefing.word
     verdict = judge.verdict(attempt, word)
     hints, other = [], None
+    partner = judge.verdict(attempt, briefing.partner) if briefing.partner in lesson else None
     if lesson[word][0].flaw and not own.get(word):
         verdict = replace(verdict, outcome=lipmodel.Outcome.UNSURE, flaw=POOR_EXAMPLE)
     elif not lesson[word][0].flaw:
@@ -75,6 +76,7 @@ def judge_lips(
         end=attempt.end,
         flaw=verdict.flaw or "",
         looked_like=other or "",
+        partner_outcome=str(partner.outcome) if partner else "unsure",
         hints=tuple(Hinted(str(h.kind), h.start, h.end, h.position, h.sound) for h in hints),
         duration=attempt.recording.duration,
         model_version=lipmodel.MODEL_VERSION,

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from tutor.accounts.models import Class, User
+from tutor.curriculum.models.activities import Activity
 from tutor.curriculum.models.lessons import Lesson
 from tutor.curriculum.models.words import Word
 
@@ -78,9 +79,20 @@ class Assignment(models.Model):
         return list(self.activities or self.lesson.activities)
 
     @property
+    def is_spoken(self) -> bool:
+        """Answers in lipreading count as tries only where there is nothing to say."""
+        return self.to_do != [Activity.WHICH_WORD]
+
+    @property
     def is_homework(self) -> bool:
         return bool(self.due_on or self.tries or self.days or self.note)
 
     @property
     def first_day(self) -> date:
         return self.starts_on or timezone.localdate(self.created_at)
+
+    @property
+    def start_of_new_homework(self) -> date:
+        """Homework that is still running keeps its tries. Earlier practice does not count."""
+        today = timezone.localdate()
+        return self.first_day if self.is_homework and today <= (self.due_on or today) else today

@@ -1,7 +1,15 @@
+from typing import Self
+
 from django.db import models
 from django.db.models import F, Q
 
+from tutor.curriculum.models.lessons import Lesson
 from tutor.curriculum.models.words import Word
+
+
+class PairQuerySet(models.QuerySet["Pair"]):
+    def in_lesson(self, lesson: Lesson) -> Self:
+        return self.filter(first__lesson=lesson, first__retired_at=None, second__retired_at=None)
 
 
 class Pair(models.Model):
@@ -9,6 +17,8 @@ class Pair(models.Model):
 
     first = models.ForeignKey(Word, models.CASCADE, related_name="+")
     second = models.ForeignKey(Word, models.CASCADE, related_name="+")
+
+    objects = PairQuerySet.as_manager()
 
     class Meta:
         ordering = ["pk"]

@@ -17,7 +17,7 @@ from django.utils import timezone
 from tutor.accounts.models import User
 from tutor.curriculum import authoring, overview, pictures, signing
 from tutor.curriculum.models import Lesson, Reference, SoundSign, Take, Word
-from tutor.curriculum.sharing import manifest
+from tutor.curriculum.sharing import manifest, pairs
 from tutor.curriculum.sharing.manifest import BadLesson, Manifest, ReferenceEntry, WordEntry
 
 MOST_TRACK_BYTES = 32 * 2**20
@@ -62,6 +62,7 @@ def of(lesson: Lesson) -> Contents:
     fields = manifest.values(lesson, manifest.LESSON_FIELDS)
     described = Manifest(manifest.FORMAT, manifest.VERSION, lesson.title, words, **fields)
     described.sound_signs = {sign.symbol: stored(sign.sign_clip) for sign in signing.of(lesson)}
+    described.pairs = pairs.of(lesson)
     return Contents(described, files)
 
 
@@ -86,6 +87,7 @@ def store(contents: Contents, *, owner: User) -> Lesson:
                         Take(reference=reference, start=start, end=end)
                         for start, end in entry.takes
                     )
+            pairs.give(lesson, contents.manifest.pairs)
         undo.pop_all()
     return lesson
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from tutor.accounts.models import User
 from tutor.curriculum import authoring, overview, tasks
 from tutor.curriculum.models import Lesson, Reference, Take, Word
-from tutor.curriculum.sharing import manifest
+from tutor.curriculum.sharing import manifest, pairs
 from tutor.media import files
 
 
@@ -42,6 +42,7 @@ def copy(lesson: Lesson, *, owner: User) -> Lesson:
         Word.objects.bulk_create(words)
         Reference.objects.bulk_create(references)
         Take.objects.bulk_create(takes)
+        pairs.give(copied, pairs.of(lesson))
         tasks.note_change(copied.pk)
     tasks.queue(copied)
     return copied

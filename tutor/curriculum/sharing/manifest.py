@@ -10,13 +10,14 @@ from tutor.accounts.text import one_line
 from tutor.analysis import phonetics
 from tutor.bank import emoji
 from tutor.curriculum.authoring import MOST_WORDS
+from tutor.curriculum.models.activities import Activity, only_saying
 from tutor.curriculum.naming import LONGEST_WORD
 
 NAME = "lesson.json"
 FORMAT, VERSION = "lip-tutor-lesson", 2
 # Plain values that an export, an import and a copy all carry. Each has its model field's name.
 WORD_FIELDS = ("text", "tip", "given_sounds", "given_emoji")
-LESSON_FIELDS = ("language",)
+LESSON_FIELDS = ("language", "activities")
 LANGUAGE = r"^([A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*)?\Z"
 
 Name = Annotated[str, Meta(max_length=150)]
@@ -65,6 +66,8 @@ class Manifest(Header):
     title: Name
     words: Annotated[list[WordEntry], Meta(max_length=MOST_WORDS)]
     language: Annotated[str, Meta(max_length=35, pattern=LANGUAGE)] = ""
+    activities: Annotated[list[str], Meta(max_length=20)] = []
+    pairs: Annotated[list[tuple[str, str]], Meta(max_length=4 * MOST_WORDS)] = []
     sound_signs: dict[str, str] = {}  # a file's name for each sound's symbol
 
     def __post_init__(self) -> None:
@@ -73,6 +76,12 @@ class Manifest(Header):
         self.title = _filled(self.title, "title")
         if len({word.text for word in self.words}) < len(self.words):
             raise ValueError("Expected each word once")
+        known = [kind for kind in Activity.values if kind in self.activities]
+        self.activities = known or only_saying()
+        self.pairs = [(one_line(one), one_line(other)) for one, other in self.pairs]
+        texts = {word.text for word in self.words}
+        if any(len(set(pair) & texts) < 2 for pair in self.pairs):
+            raise ValueError("Expected each of `pairs` to be two of the lesson's words")
 
     @property
     def files(self) -> list[str]:

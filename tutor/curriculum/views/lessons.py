@@ -75,7 +75,7 @@ def lesson(request: SignedInRequest, lesson_id: UUID) -> HttpResponse:
         "pending": sum(len(state.pending) for state in states),
         "removed": lesson.words.exclude(retired_at=None),
         "words_form": WordsForm(),
-        "assignments": assignments.select_related("school_class", "learner"),
+        "assignments": assignments.select_related("school_class", "learner", "lesson"),
         "assignment_form": AssignmentForm(instructor=request.user, lesson=lesson),
         **speakers(request, lesson),
     }
@@ -112,8 +112,10 @@ def assign(request: SignedInRequest, lesson_id: UUID) -> HttpResponse:
     back = reverse("curriculum:lesson", args=[lesson_id])
     form = AssignmentForm(request.POST or None, instructor=request.user, lesson=lesson)
     if form.is_valid():
-        authoring.assign(lesson, by=request.user, **form.cleaned_data)
+        assignment = authoring.assign(lesson, by=request.user, **form.cleaned_data)
         messages.success(request, _("Assigned to %s.") % form.cleaned_data["to"])
+        if "homework" in request.POST:
+            return redirect("practice:homework", assignment.pk)
         return redirect(back)
     return form_page(request, form, title=lesson.title, submit=_("Assign"), back=back)
 

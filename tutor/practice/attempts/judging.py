@@ -12,7 +12,7 @@ from channels.db import database_sync_to_async as in_database
 from tutor.analysis import Judged, Unusable
 from tutor.analysis.results import Phase
 from tutor.practice import tasks
-from tutor.practice.attempts import briefings, log
+from tutor.practice.attempts import briefings, log, pair_takes
 from tutor.practice.attempts.submissions import Submission
 from tutor.practice.attempts.takes import Judgeable, Whole
 from tutor.practice.models import Attempt
@@ -26,6 +26,7 @@ class Logged:
 
     attempt: Attempt
     origin: float | None = None  # the capture time at which a live take's track starts
+    said: dict[str, str] | None = None  # which word of a pair; see `pair_takes.said`
 
 
 News = Phase | Logged
@@ -40,6 +41,8 @@ async def judge_and_log(submission: Submission, take: Judgeable) -> AsyncGenerat
     briefing = await in_database(briefings.gather)(
         submission.learner, submission.word, submission.allowed
     )
+    if submission.contrast:
+        briefing = await in_database(pair_takes.brief)(briefing, submission.contrast)
     storing: asyncio.Task[str] | None = None
     try:
         async with aclosing(take.steps(briefing)) as steps:
@@ -61,8 +64,13 @@ async def judge_and_log(submission: Submission, take: Judgeable) -> AsyncGenerat
 
     video = await storing if storing else ""
     attempt = await in_database(log.record_verdict)(submission, briefing, judged, video)
-    yield Logged(attempt, take.origin)
+    yield await logged(submission, attempt, take.origin)
     await _queue_replay(attempt)
+
+
+async def logged(submission: Submission, attempt: Attempt, origin: float | None = None) -> Logged:
+    said = await in_database(pair_takes.said)(attempt) if submission.contrast else None
+    return Logged(attempt, origin, said)
 
 
 @async_to_sync

@@ -15,7 +15,7 @@ from tutor.accounts.models import Counts
 from tutor.analysis import Briefing, Judged
 from tutor.analysis.results import Hinted, Listened
 from tutor.media import files, space
-from tutor.practice.attempts import matched_takes
+from tutor.practice.attempts import matched_takes, pair_takes
 from tutor.practice.attempts.submissions import Submission
 from tutor.practice.models import (
     Attempt,
@@ -43,6 +43,8 @@ def record_verdict(
 ) -> Attempt:
     """`video` is from `store_video`, or is empty."""
     expiry = submission.created_at + timedelta(days=settings.VIDEO_RETENTION_DAYS)
+    of_sound = _of_sound(briefing, judged.listened)
+    told = pair_takes.tell(submission, judged, of_sound)
     try:
         with transaction.atomic():
             attempt, is_new = _get_or_create(
@@ -52,7 +54,8 @@ def record_verdict(
                 probability=judged.probability,
                 flaw=judged.flaw,
                 looked_like=judged.looked_like,
-                **_of_sound(briefing, judged.listened),
+                **of_sound,
+                result=told.result if told else "",
                 duration=judged.duration,
                 model_version=judged.model_version,
                 upload=video,
@@ -61,6 +64,8 @@ def record_verdict(
             )
             if is_new:
                 _add_details(attempt, judged)
+                if told:
+                    pair_takes.record(submission, attempt, told)
                 matched_takes.consider(attempt)
                 scheduling.refresh(submission.learner, submission.word)
     except IntegrityError:  # the learner has just been erased

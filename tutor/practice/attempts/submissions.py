@@ -1,6 +1,6 @@
 """Who is trying which word. It is settled before a take is looked at, and never changes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from uuid import UUID
 
@@ -10,6 +10,8 @@ from tutor.accounts import keeping
 from tutor.accounts.models import User
 from tutor.curriculum.models import Reference, Word
 from tutor.practice.attempts.refusals import Refusal
+from tutor.practice.exercises import rounds
+from tutor.practice.exercises.pairs import Contrast
 from tutor.practice.models import Run, Session
 
 
@@ -22,6 +24,7 @@ class Submission:
     allowed: keeping.Allowed
     created_at: datetime = field(default_factory=timezone.now)
     session: Session | None = None
+    contrast: Contrast | None = None  # if the word is asked as one of a pair
 
     @property
     def word(self) -> Word:
@@ -60,3 +63,11 @@ def accept(
         raise Refusal("no_consent")
     run = Run.objects.filter(learner=learner, pk=run_id).first() if run_id else None
     return Submission(key, learner, reference, run, allowed, session=session)
+
+
+def at_pair(submission: Submission, question_id: UUID) -> Submission:
+    """Raises Refusal unless that is the learner's question on this word, and still has two."""
+    contrast = rounds.contrast_for(submission.learner, question_id, submission.word)
+    if contrast is None:
+        raise Refusal("unknown_word")
+    return replace(submission, contrast=contrast)

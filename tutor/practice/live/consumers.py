@@ -86,8 +86,13 @@ class PracticeConsumer(AsyncWebsocketConsumer):
             run_id=message.run_id,
             session_id=message.session_id,
         )
+        if message.question_id:
+            at_pair = database_sync_to_async(submissions.at_pair)
+            submission = await at_pair(submission, message.question_id)
         if earlier := await database_sync_to_async(log.find)(submission):
-            await self.tell(protocol.news(submission.key, judging.Logged(earlier)))
+            await self.tell(
+                protocol.news(submission.key, await judging.logged(submission, earlier))
+            )
             return
         scratch = ExitStack()
         folder = scratch.enter_context(files.scratch_folder())

@@ -30,6 +30,7 @@ class Begin:
     run_id: UUID | None
     is_live: bool
     session_id: UUID | None = None
+    question_id: UUID | None = None
 
 
 @dataclass(frozen=True)
@@ -68,8 +69,8 @@ def _part(message: bytes) -> Part:
 def _command(fields: object) -> Begin | End | Ping:
     match fields:
         case {"type": "begin", "key": str(key), "reference": str(reference), **rest}:
-            run_id, session_id = _id(rest.get("run")), _id(rest.get("session"))
-            return Begin(UUID(key), UUID(reference), run_id, rest.get("live") is True, session_id)
+            run_id, *more_ids = (_id(rest.get(name)) for name in ("run", "session", "question"))
+            return Begin(UUID(key), UUID(reference), run_id, rest.get("live") is True, *more_ids)
         case {"type": "end"}:
             return End()
         case {"type": "ping"}:
@@ -102,6 +103,7 @@ def news(key: UUID, item: News) -> str:
                 "problem": attempt.problem,
                 "origin": item.origin,
                 "voice": attempt.voice,
+                **({"said": item.said} if item.said else {}),
             }
     return json.dumps(fields)
 

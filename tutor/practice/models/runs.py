@@ -14,7 +14,8 @@ class Run(models.Model):
     word_ids = models.JSONField(default=list)
     # They follow the words. Each is a kind of exercise and a lesson's id, with a space between.
     exercises = models.JSONField(default=list)
-    # The words and exercises that were on offer when it was last planned, to tell what is new.
+    # Each word and exercise that was assigned when it was last planned, and whether that one
+    # joined it after it had begun.
     offered = models.JSONField(null=True, blank=True)
     started_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True, blank=True)

@@ -1,73 +1,57 @@
-"""Today's practice: a short run of reviews that are due and words still to learn."""
+"""Today's practice: starting a short run, keeping it up to date, and ending it."""
 
-from datetime import timedelta
+from collections import Counter
+from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import F, QuerySet
+from django.db import transaction
 from django.utils import timezone
 
 from tutor.accounts.models import User
-from tutor.curriculum.models import Assignment, Word
-from tutor.curriculum.models.words import SameKey
+from tutor.curriculum.models import Activity, Lesson, Word
 from tutor.practice.models import Attempt, Run
-from tutor.practice.schedule import scheduling
-from tutor.practice.schedule.scheduling import last_day, midnight
-
-WORDS_A_RUN = 6  # a guess at what a child will finish
-NEW_AT_LEAST = 2  # a guess, so that a pile of reviews never hides this week's lesson
-
-
-def ready_words(user: User) -> QuerySet[Word]:
-    """All that they may practise: a school's lessons, then the starters, each in its own order."""
-    return (
-        Word.objects.practisable_by(user)
-        .select_related("lesson")
-        .order_by(
-            F("lesson__owner").asc(nulls_last=True),
-            "lesson__position",
-            "lesson__created_at",
-            "lesson_id",
-            "position",
-        )
-    )
+from tutor.practice.schedule import exercises
+from tutor.practice.schedule.exercises import Exercise
+from tutor.practice.schedule.scheduling import midnight
+from tutor.practice.schedule.work import WORDS_A_RUN, Step, Work
+from tutor.practice.schedule.work import key_of as key_of
+from tutor.practice.schedule.work import ready_words as ready_words
 
 
 def assigned_words(learner: User) -> list[Word]:
     """Soonest due first."""
-    ready = list(ready_words(learner))
-    assignments = Assignment.objects.for_learner(learner).prefetch_related("words")
-    words: dict[Word, None] = {}
-    for assignment in assignments.order_by(F("due_on").asc(nulls_last=True), "created_at"):
-        chosen = set(assignment.words.all())
-        in_lesson = [word for word in ready if word.lesson_id == assignment.lesson_id]
-        words |= dict.fromkeys(word for word in in_lesson if not chosen or word in chosen)
-    return list(words)
+    return Work(learner).words
 
 
 def plan(learner: User) -> list[Word]:
-    """The words for a run today. If none are assigned, the most visible starters are used."""
-    ready = {word.pk: word for word in ready_words(learner)}
-    schedules = scheduling.of(learner)
-    today = timezone.localdate()
-    tomorrow = midnight(today + timedelta(days=1))
-    assigned = assigned_words(learner) or sorted(
-        (word for word in ready.values() if word.lesson.starter_key),
-        key=lambda word: -(word.visibility or 0),
-    )
-    offered: dict[SameKey, Word] = {}  # a word that is in two lessons comes once
-    for word in assigned:
-        offered.setdefault(word.same_key, word)
-    due = [
-        found
-        for key, s in schedules.items()
-        if s.due_at < tomorrow and (found := offered.get(key) or ready.get(s.word_id))
-    ]
-    new = [word for key, word in offered.items() if key not in schedules]
-    # A word that is not learned yet needs more days, whenever its review would fall.
-    unlearned = {key for key, s in schedules.items() if not s.mastered_at and last_day(s) < today}
-    unfinished = [word for key, word in offered.items() if key in unlearned and word not in due]
-    reviews = (due + unfinished)[: WORDS_A_RUN - min(len(new), NEW_AT_LEAST)]
-    return (reviews + new)[:WORDS_A_RUN]
+    """The words for a new run today."""
+    return Work(learner).planned_words
+
+
+@dataclass(frozen=True)
+class Today:
+    """For a learner's home page."""
+
+    work: Work
+    words: list[Word]
+    exercises: list[Exercise]
+    is_under_way: bool = False
+    is_done: bool = False
+    joined: bool = False  # something has joined the run since it began, and is not tried yet
+
+
+def today(learner: User) -> Today:
+    work, run = Work(learner), todays(learner)
+    if run and not run.finished_at:
+        catch_up(run, work)
+        words, its_exercises = words_of(run), exercises_of(run)
+        if words or its_exercises:
+            return Today(work, words, its_exercises, is_under_way=True, joined=has_news(run))
+    words, its_exercises = work.planned_words, work.planned_exercises
+    is_done = not (words or its_exercises)
+    if run and run.finished_at and not work.homework_left:
+        is_done = is_done or not _fresh(run, work)
+    return Today(work, words, its_exercises, is_done=is_done)
 
 
 def todays(learner: User) -> Run | None:
@@ -76,17 +60,56 @@ def todays(learner: User) -> Run | None:
     return runs.order_by("started_at").last()
 
 
+@transaction.atomic
 def start(learner: User) -> Run | None:
     """Today's unfinished run, or a new one. None if there is nothing to practise."""
-    run = todays(learner)
-    if run and not run.finished_at and words_of(run):
-        return run
-    if not (words := plan(learner)):
+    User.objects.select_for_update(no_key=True).only("pk").get(pk=learner.pk)  # a double press
+    planned = today(learner)
+    if planned.is_under_way:
+        return todays(learner)
+    if not (planned.words or planned.exercises):
         return None
     return Run.objects.create(
         learner=learner,
-        word_ids=[str(word.pk) for word in words],
+        word_ids=[key_of(word) for word in planned.words],
+        exercises=[key_of(exercise) for exercise in planned.exercises],
+        offered=dict.fromkeys(map(key_of, planned.work.steps), False),
     )
+
+
+def _fresh(run: Run, work: Work) -> list[Step]:
+    """What has been assigned or chosen since the run was last planned."""
+    return [] if run.offered is None else [s for s in work.steps if key_of(s) not in run.offered]
+
+
+def catch_up(run: Run, work: Work | None = None) -> None:
+    """New work joins an unfinished run at its end. What was taken back leaves it, unless tried."""
+    if run.finished_at or run.offered is None:
+        return
+    work = work or Work(run.learner)
+    now = {key_of(step): step for step in work.steps}
+    if now.keys() == run.offered.keys():
+        return
+    # With nothing on offer, the run was filled with starters, which now make way.
+    gone = (run.offered.keys() or set(run.word_ids)) - now.keys() - tried_in(run)
+    run.word_ids = [key for key in run.word_ids if key not in gone]
+    run.exercises = [key for key in run.exercises if key not in gone]
+    offered = {key: run.offered.get(key, False) for key in now}
+    joined = Counter(now[key].lesson for key, has_joined in offered.items() if has_joined)
+    for step in _fresh(run, work):
+        is_exercise = isinstance(step, Exercise)
+        keys = run.exercises if is_exercise else run.word_ids
+        if key_of(step) not in keys and (is_exercise or joined[step.lesson] < WORDS_A_RUN):
+            keys.append(key_of(step))
+            offered[key_of(step)] = True
+            joined[step.lesson] += 1
+    run.offered = offered
+    run.save(update_fields=["word_ids", "exercises", "offered"])
+
+
+def has_news(run: Run) -> bool:
+    joined = {key for key, has_joined in (run.offered or {}).items() if has_joined}
+    return bool(joined and joined - tried_in(run))
 
 
 def words_of(run: Run) -> list[Word]:
@@ -95,19 +118,54 @@ def words_of(run: Run) -> list[Word]:
     return [ready[pk] for pk in map(UUID, run.word_ids) if pk in ready]
 
 
+def exercises_of(run: Run) -> list[Exercise]:
+    """The run's exercises that can still be done."""
+    planned = [key.split() for key in run.exercises]
+    lessons = Lesson.objects.in_bulk([lesson for _, lesson in planned])
+    return exercises.possible(
+        run.learner,
+        (
+            Exercise(lessons[UUID(pk)], Activity(kind))
+            for kind, pk in planned
+            if UUID(pk) in lessons
+        ),
+    )
+
+
+def steps_of(run: Run) -> list[Step]:
+    return [*words_of(run), *exercises_of(run)]
+
+
 def matched_in(run: Run) -> set[UUID]:
     """The words with a success, by the same rule as the stars."""
     return set(Attempt.objects.successes().filter(run=run).values_list("word", flat=True))
 
 
+def tried_in(run: Run) -> set[str]:
+    """The keys of the steps that were not skipped. A take that could not be checked is no try."""
+    words = Attempt.objects.tried().filter(run=run, answer=None).values_list("word", flat=True)
+    return set(map(str, words)) | exercises.done_in(run.rounds.all())
+
+
+def untried(run: Run, steps: list[Step]) -> list[int]:
+    """Their numbers among `steps`, counting from 1."""
+    tried = tried_in(run)
+    return [number for number, step in enumerate(steps, 1) if key_of(step) not in tried]
+
+
 def next_step(run: Run) -> int:
-    """Where to go on from, counting from 1: the last word tried, or the one after if it matched."""
-    ids = [word.pk for word in words_of(run)]
-    last = run.attempts.filter(word__in=ids).order_by("created_at").last()
-    if last is None:
-        return 1
-    return min(ids.index(last.word_id) + 1 + (last.word_id in matched_in(run)), len(ids))
+    """Where to go on from: the last word tried unless it matched, or else the first step left."""
+    steps = steps_of(run)
+    keys = [key_of(step) for step in steps]
+    last = run.attempts.filter(word__in=run.word_ids).order_by("created_at").last()
+    is_open = last and last.word_id not in matched_in(run) and not run.rounds.exists()
+    if last and is_open and str(last.word_id) in keys:
+        return keys.index(str(last.word_id)) + 1
+    return next(iter(untried(run, steps)), len(steps))
 
 
 def finish(run: Run) -> None:
-    Run.objects.filter(pk=run.pk, finished_at=None).update(finished_at=timezone.now())
+    """A run with a skipped step stays open."""
+    catch_up(run)
+    if not untried(run, steps_of(run)):
+        Run.objects.filter(pk=run.pk, finished_at=None).update(finished_at=timezone.now())

@@ -30,7 +30,7 @@ def mouth(request: SignedInRequest, reference_id: UUID) -> JsonResponse:
     take = replays.shown_take(get_object_or_404(references, pk=reference_id))
     if take is None:
         raise Http404
-    return _drawing(lambda: replays.reference_mouth(take))
+    return drawing(lambda: replays.reference_mouth(take))
 
 
 @require_safe
@@ -42,12 +42,12 @@ def replay(
     tracks = AttemptTrack.objects.filter(attempt__in=Attempt.objects.visible_to(request.user))
     track = get_object_or_404(tracks, pk=attempt_id)
     if earlier_id is None:
-        return _drawing(lambda: replays.beside_reference(track))
+        return drawing(lambda: replays.beside_reference(track))
     earlier = get_object_or_404(tracks, pk=earlier_id)
-    return _drawing(lambda: replays.beside_attempt(track, earlier))
+    return drawing(lambda: replays.beside_attempt(track, earlier))
 
 
-def _drawing(make: Callable[[], dict[str, Any] | None]) -> JsonResponse:
+def drawing(make: Callable[[], dict[str, Any] | None]) -> JsonResponse:
     try:
         data = make()
     except Unusable as error:

@@ -26,12 +26,9 @@ def words(request: SignedInRequest) -> HttpResponse:
         return render(request, "practice/turned_off.html")
     context: dict[str, Any] = {"entries": progress.starred(user, runs.ready_words(user))}
     if user.is_learner:
-        run = runs.todays(user)
-        unfinished = runs.words_of(run) if run and not run.finished_at else []
+        today = runs.today(user)
         context |= {
-            "planned": unfinished or runs.plan(user),
-            "is_under_way": bool(unfinished),
-            "is_done": run and run.finished_at,
+            "today": today,
             "replies": progress.replies(user).filter(seen_at=None)[:5],
         }
     return render(request, "practice/words.html", context)
