@@ -47,11 +47,12 @@ def test_a_session_with_and_without_the_camera(practice_server, open_page):
     expect(tally).to_contain_text("mama 1/1")
     assert practising.say(page) == "match"
     practising.replay(page)
+    expect(page.get_by_text("Your ruling on this try?")).to_be_visible()
     practising.assert_fits_everyone(page)
     press(page, "1")
     page.keyboard.press("n")
     expect(page.get_by_role("heading", level=1)).to_have_text("who")
-    expect(tally).to_contain_text("in all 2/2")
+    expect(tally).to_contain_text(re.compile("who 0/0.*in all 2/2"))
 
     page.get_by_text("Settings").click()
     steps.press(page, "Turn the camera off")

@@ -4,7 +4,7 @@
 
 import { fetchPage } from "../pages.js";
 
-const OF_WORD = "#practice [data-of-word]";
+const OF_WORD = "[data-of-word]";
 
 /** All of a practice page that would stay, with its scripts and styles. Null for another page. */
 function frameOf(page) {

@@ -11,11 +11,17 @@ const [page, strip, form, trouble] = ["practice", "strip", "score", "trouble"].m
 let filmed = null; // the latest attempt at this word, until it is ruled on
 let queue = Promise.resolve();
 let waiting = 0;
+let isHeld = false; // a ruling waits for its take to end
 let lastPress = -Infinity;
 
-guard(() => waiting > 0, { quiet: true });
-document.addEventListener("practice:verdict", ({ detail }) => (filmed = detail.attempt));
-document.addEventListener("practice:word", () => (filmed = null));
+guard(() => waiting > 0 || isHeld, { quiet: true });
+document.addEventListener("practice:verdict", ({ detail }) => offer(detail.attempt));
+document.addEventListener("practice:word", () => offer(null));
+
+function offer(attempt) {
+  filmed = attempt;
+  strip.toggleAttribute("data-awaits", Boolean(attempt));
+}
 
 function tell(sentence) {
   trouble.textContent = sentence ?? "";
@@ -52,8 +58,6 @@ function inTurn(work) {
   queue = queue.then(work).finally(() => (waiting -= 1));
 }
 
-let isHeld = false;
-
 async function rule(decision) {
   if (isRepeat() || isHeld) return;
   const [address, body] = [byId("scored").dataset.action, new FormData(form)];
@@ -63,10 +67,10 @@ async function rule(decision) {
   isHeld = false;
   body.set("decision", decision);
   body.set("attempt", filmed ?? "");
-  filmed = null;
+  offer(null);
   if (page.dataset.state === "result") document.dispatchEvent(new Event("practice:again"));
   inTurn(async () => {
-    if (!(await post(address, body))) filmed ??= body.get("attempt") || null;
+    if (!(await post(address, body))) offer(filmed || body.get("attempt"));
   });
 }
 
@@ -77,7 +81,7 @@ function undo() {
     if (!last) return;
     const body = new FormData(form);
     body.set("undo", last.ruling);
-    if (await post(byId("scored").dataset.action, body)) filmed = last.attempt ?? null;
+    if (await post(byId("scored").dataset.action, body)) offer(last.attempt);
   });
 }
 
