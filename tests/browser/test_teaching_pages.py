@@ -104,7 +104,7 @@ def test_dropped_files_outlast_a_lost_reply_and_a_bad_one_costs_only_itself(page
     page.evaluate(
         """video => {
           const dataTransfer = new DataTransfer();
-          dataTransfer.items.add(new File(["not a video"], "a_note.mp4"));
+          dataTransfer.items.add(new File(["not a video"], "notes.mp4"));
           dataTransfer.items.add(new File([new Uint8Array(video)], "ball.mp4"));
           dataTransfer.items.add(new File([], "empty.mp4"));
           document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
@@ -112,8 +112,8 @@ def test_dropped_files_outlast_a_lost_reply_and_a_bad_one_costs_only_itself(page
         list(footage("a.mp4").read_bytes()),
     )
     expect(page.locator("[data-errors]")).to_have_text(re.compile("^empty.mp4: .* empty"))
-    expect(page.locator("#counts")).to_contain_text("1 word needs a look")
-    expect(page.locator("#words li")).to_contain_text(["not a video", "1 take"])
-    steps.follow(page, "a note")
+    expect(page.locator("#summary")).to_contain_text("not added. This file is not a video")
+    expect(page.locator("#words li")).to_have_text([re.compile("1 take")])
+    steps.follow(page, "ball")
     expect(page.get_by_role("button", name="Remove video")).to_have_count(1)
     assert_fits_everyone(page)

@@ -32,9 +32,9 @@ def test_every_plain_field_is_carried(lesson, outsider, carry):
     assert Lesson.objects.values(*LESSON).get(pk=carried.pk) == LESSON
 
 
-@pytest.mark.parametrize("sounds", ["f", "F Q", "F  IH", "| F", "F |", "AH0", "F\n", "F " * 300])
+@pytest.mark.parametrize("sounds", ["f-7", "ж", "|", "f-" * 150, "F " * 300])
 def test_a_file_with_sounds_that_are_none_is_refused(sounds):
     words = [{"text": "f", "given_sounds": sounds}]
     described = {"format": manifest.FORMAT, "version": 2, "title": "T", "words": words}
-    with pytest.raises(manifest.BadLesson, match="given_sounds"):
+    with pytest.raises(manifest.BadLesson, match="sound"):
         manifest.parse(json.dumps(described).encode())

@@ -70,6 +70,7 @@ RULES = [
         accounts:set_password
         curriculum:lesson curriculum:rename curriculum:archive curriculum:assign curriculum:copy
         curriculum:export curriculum:add_words curriculum:prompter curriculum:upload
+        curriculum:match_files
         curriculum:unassign curriculum:word curriculum:move_word curriculum:retire_word
         curriculum:retire_reference curriculum:add_take curriculum:edit_take curriculum:check_again
         practice:review practice:undo practice:approved practice:session_start
@@ -89,7 +90,7 @@ BUTTONS = """accounts:sign_out accounts:archive_class accounts:remove_instructor
     accounts:archive_learner accounts:reset_access accounts:remove_reviewer
     accounts:invite_instructor accounts:invite_reviewer
     curriculum:archive curriculum:copy curriculum:unassign curriculum:move_word
-    curriculum:retire_word
+    curriculum:retire_word curriculum:match_files
     curriculum:reuse_films curriculum:retire_film
     curriculum:check_again curriculum:retire_reference curriculum:edit_take curriculum:upload
     practice:run_start practice:send practice:undo practice:retire_take practice:session_start

@@ -11,7 +11,7 @@ from PIL import Image
 from tests import faces
 from tutor.accounts.models import Role, User
 from tutor.analysis import api
-from tutor.curriculum import authoring, naming, overview, tasks
+from tutor.curriculum import authoring, overview, tasks
 from tutor.curriculum.models import Lesson, Reference, Take, Word
 
 
@@ -30,7 +30,8 @@ def upload(client, lesson, content=b"notes" * 99, name="a.mp4", **fields):
     return post(client, "upload", lesson, speaker_name="T", video=video, **fields)
 
 
-def test_a_file_that_is_no_video_keeps_its_word_and_says_why(client, lesson):
+def test_a_file_that_is_no_video_keeps_a_typed_word_and_says_why(client, lesson):
+    authoring.add_words(lesson, ["<b>hi</b>"])
     upload(client, lesson, text="<b>hi</b>")
     page = client.get(reverse("curriculum:lesson", args=[lesson.pk])).text
     assert "This file is not a video." in page
@@ -49,21 +50,6 @@ def test_an_upload_that_is_sent_again_is_stored_once(client, lesson):
     key = uuid.uuid4()
     assert upload(client, lesson, key=key).json() == upload(client, lesson, key=key).json()
     assert Reference.objects.count() == 1
-
-
-@pytest.mark.parametrize(
-    ("name", "word"),
-    [
-        ("ball (2).MP4", "ball"),
-        ("thank_you_take3.mov", "thank you"),
-        ("man\u0303ana-1.webm", "mañana"),
-        ("Room 2.mp4", "Room 2"),
-        ("12.mp4", "12"),
-        ("t-shirt.mp4", "t-shirt"),
-    ],
-)
-def test_a_file_is_named_by_its_word(name, word):
-    assert naming.word_of(name) == word
 
 
 def test_a_restart_resumes_an_upload_and_its_odd_take_is_pointed_out(lesson, tmp_path):
@@ -120,9 +106,9 @@ def test_a_take_is_trimmed_dropped_and_kept_again(client, lesson, footage):
     assert (trimmed.start, trimmed.end) == (0.4, reference.duration)
     assert Take.objects.get(pk=found.pk).start == found.start
     post(client, "edit_take", reference, trimmed, drop="")
-    assert not Word.objects.practisable_by(lesson.owner)
+    assert not Take.objects.in_use()
     post(client, "edit_take", reference, trimmed, start=0.4, end=1.6)
-    assert Word.objects.practisable_by(lesson.owner)
+    assert Take.objects.in_use()
 
 
 def test_a_word_gets_a_tip_a_clip_and_a_picture_without_its_metadata(client, lesson, footage):

@@ -33,12 +33,12 @@ def test_a_first_start_has_the_most_visible_words_ready(client, learner):
     every = sorted(Word.objects.values_list("visibility", flat=True), reverse=True)
     assert [word.visibility for word in planned] == every[: runs.WORDS_A_RUN]
     (reference,) = replays.watchable(planned[0])
-    assert reference.speaker.name == "average"
+    assert reference.is_imagined
     numbers = Lesson.objects.get(starter_key="numbers").words.values_list("text", flat=True)
     assert " ".join(numbers) == "zero one two three four five six seven eight nine"
 
     client.force_login(learner)
-    page = client.get(reverse("practice:word", args=[planned[0].pk]))
+    page = client.get(reverse("practice:words"))
     assert "British English" in page.text
     mouth = client.get(reverse("practice:mouth", args=[reference.pk])).json()
     openings = [shape["inner"][15][1] - shape["inner"][5][1] for shape in mouth["shapes"]]
@@ -54,13 +54,13 @@ def test_changed_fixtures_replace_references_and_keep_attempts(colours, make_att
 
     changed, dropped = lesson["words"][0], lesson["words"].pop()
     word = Word.objects.get(text=changed["text"])
-    attempt = make_attempt(word=word, reference=replays.watchable(word)[0])
+    attempt = make_attempt(word=word, reference=word.references.first())
     changed["takes"][0]["end"] -= 0.04
     load()
     attempt.reference.refresh_from_db()
     assert attempt.reference.retired_at
     assert Take.objects.in_use().filter(reference__word=word).count() == len(changed["takes"])
-    assert replays.shown_take(replays.watchable(word)[0]).end == changed["takes"][0]["end"]
+    assert replays.shown_take(word.references.active().first()).end == changed["takes"][0]["end"]
     assert Word.objects.get(text=dropped["text"]).retired_at
 
 

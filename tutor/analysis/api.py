@@ -19,6 +19,7 @@ from django.conf import settings
 
 from tutor.analysis.jobs import (
     display,
+    imagining,
     listening,
     live,
     packed,
@@ -150,7 +151,7 @@ class LiveSession:
 
         async def send() -> None:
             if not await self._call(live.begin, replace(briefing, references={})):
-                await self._call(live.begin, briefing)
+                await self._call(live.begin, briefing, True)
 
         return self._watch(asyncio.create_task(send()))
 
@@ -251,6 +252,12 @@ def prepare_track(track: bytes) -> Prepared:
 def prepare_sound(video: Path, takes: list[Span]) -> list[TakeSound | None]:
     """The sound of a reference's takes, which are in order. None for one with no clear sound."""
     return _LESSONS.run(listening.of_reference, video, takes)
+
+
+def imagine(spoken: list[str], language: str, *, is_awaited: bool) -> list[list[Clip]]:
+    """Each word's imagined takes. The warm workers make those that someone is waiting for."""
+    lane = _PRACTICE if is_awaited else _LESSONS
+    return lane.run(imagining.lips, spoken, language) if spoken else []
 
 
 def check_lesson(clips: dict[str, list[Clip]]) -> dict[str, Checked]:

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Self
+from typing import Any, Self, TypeVar
+
+T = TypeVar("T")
 
 StoredCurves = dict[str, Any]  # a voice's loudness and pitch, as JSON
 Pictures = list[tuple[float, bytes]]  # a live take's JPEGs, each with its capture time
@@ -12,6 +14,8 @@ Span = tuple[float, float]  # from and to, in seconds
 
 # In place of an attempt's flaw: every reference of its word has one.
 POOR_EXAMPLE = "poor_example"
+# Or the word has none: it was not filmed, and cannot be imagined.
+NO_EXAMPLE = "no_example"
 
 
 class Unusable(Exception):
@@ -69,6 +73,14 @@ class Briefing:
     sounds: dict[str, list[SoundClip]] = field(default_factory=dict)  # of the word and its rivals
     approved_sounds: list[SoundClip] = field(default_factory=list)  # of the word, latest first
     partner: str = ""  # the other word of a pair, as which the take is judged too
+    given: dict[str, str] = field(default_factory=dict)  # `Word.spoken`, where it is not the text
+
+    def spoken(self, text: str) -> str:
+        """The word as lipmodel is to be told it: with the instructor's sounds, if it has any."""
+        return self.given.get(text, text)
+
+    def by_spoken(self, by_text: dict[str, T]) -> dict[str, T]:
+        return {self.spoken(text): value for text, value in by_text.items()}
 
 
 @dataclass(frozen=True)

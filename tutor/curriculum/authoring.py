@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from tutor.accounts.models import Class, User
 from tutor.analysis import phonetics, problems
 from tutor.bank import words as bank
-from tutor.curriculum import films, tasks
+from tutor.curriculum import films, imagining, naming, replacing, tasks
 from tutor.curriculum.models import Assignment, Lesson, Reference, Speaker, Word
 from tutor.media import files
 
@@ -73,30 +73,75 @@ def assign(lesson: Lesson, to: Class | User, *, by: User, **homework: Any) -> As
     return assignment
 
 
+@transaction.atomic
+def update_lesson(lesson: Lesson, **fields: object) -> None:
+    was = lesson.language
+    Lesson.objects.filter(pk=lesson.pk).update(**fields)
+    lesson.refresh_from_db()
+    if lesson.language != was:
+        imagining.forget(lesson.words.all())
+        make_ready(lesson)
+        tasks.note_change(lesson.pk)
+
+
 def set_archived(lesson: Lesson, archived: bool) -> None:
     lesson.archived_at = timezone.now() if archived else None
     lesson.save(update_fields=["archived_at"])
 
 
 @transaction.atomic
-def add_words(lesson: Lesson, texts: Iterable[str], *, reuse_films: bool = True) -> list[Word]:
-    """The word for each text, added at the end unless the lesson has it in any letter case."""
+def add_words(lesson: Lesson, texts: Iterable[str], *, from_video: bool = False) -> list[Word]:
+    """The word for each text, added at the end unless the lesson has it in any letter case.
+
+    They are ready to practise once the transaction has ended. Sounds may follow a text between
+    slashes, or stand there alone: "Siobhan /shuh-VAWN/", "/f/".
+    """
     Lesson.objects.select_for_update(no_key=True).only("pk").get(pk=lesson.pk)  # uploads overlap
-    known = {word.text.casefold(): word for word in lesson.words.filter(retired_at=None)}
+    known = _words_of(lesson)
     position = lesson.words.aggregate(last=Max("position", default=-1))["last"]
     words = []
-    for text in texts:
-        if text.casefold() not in known:
-            if len(known) >= MOST_WORDS:
-                raise ValidationError(_("A lesson holds at most %d words.") % MOST_WORDS)
+    for typed in texts:
+        text, sounds = phonetics.parted(typed, lesson.language)
+        if naming.folded(text) not in known:
+            _require_room(known)
             position += 1
-            known[text.casefold()] = lesson.words.create(
-                text=text, position=position, given_sounds=_pictured_sounds(text, lesson.language)
+            known[naming.folded(text)] = lesson.words.create(
+                text=text,
+                position=position,
+                given_sounds=sounds or _pictured_sounds(text, lesson.language),
+                is_provisional=from_video,
             )
-        words.append(known[text.casefold()])
-    for reference in films.bring_to(lesson, words) if reuse_films else []:
-        transaction.on_commit(partial(tasks.process_reference, reference.pk))
+        words.append(word := known[naming.folded(text)])
+        if sounds and sounds != word.given_sounds:
+            word.given_sounds = sounds
+            word.save(update_fields=["given_sounds"])
+            imagining.forget(lesson.words.filter(pk=word.pk))
+    if not from_video:
+        lesson.words.filter(pk__in=[word.pk for word in words]).update(is_provisional=False)
+        for reference in films.bring_to(lesson, words):
+            transaction.on_commit(partial(tasks.process_reference, reference.pk))
+        make_ready(lesson)
     return words
+
+
+def make_ready(lesson: Lesson) -> None:
+    """Call this in the transaction that adds or changes words.
+
+    When it ends, the words with no video are imagined, and then all are compared in a job.
+    """
+    words = imagining.waiting().filter(lesson=lesson)
+    transaction.on_commit(partial(imagining.now, words))
+    if phonetics.has_sounds(lesson.language):
+        tasks.note_change(lesson.pk)
+
+
+def _words_of(lesson: Lesson) -> dict[str, Word]:
+    return {naming.folded(word.text): word for word in lesson.words.filter(retired_at=None)}
+
+
+def _require_room(known: dict[str, Word]) -> None:
+    if len(known) >= MOST_WORDS:
+        raise ValidationError(_("A lesson holds at most %d words.") % MOST_WORDS)
 
 
 def _pictured_sounds(text: str, language: str) -> str:
@@ -128,6 +173,7 @@ def update_word(
     text: str,
     tip: str,
     place: int,
+    given_sounds: str | None = None,
     given_emoji: str | None = None,
     picture: File | None = None,
     sign_clip: File | None = None,
@@ -135,7 +181,9 @@ def update_word(
     remove_sign_clip: bool = False,
 ) -> None:
     word.refresh_from_db()  # a job may have finished its clip since the form was sent
-    word.text, word.tip = text, tip
+    was = word.spoken
+    word.text, word.tip, word.is_provisional = text, tip, False
+    word.given_sounds = word.given_sounds if given_sounds is None else given_sounds
     word.given_emoji = given_emoji
     if picture or remove_picture:
         files.delete_on_commit(word.picture)
@@ -149,6 +197,9 @@ def update_word(
         word.sign_clip = ""
     word.save()
     move_word(word, place)
+    if word.spoken != was:
+        imagining.forget(Word.objects.filter(pk=word.pk))
+        make_ready(word.lesson)
 
 
 @transaction.atomic
@@ -158,13 +209,24 @@ def retire_word(word: Word) -> None:
 
 
 @transaction.atomic
-def restore_word(word: Word) -> bool:
-    """False if the lesson has a word with that text again."""
-    if word.lesson.words.filter(retired_at=None, text=word.text).exists():
-        return False
-    Word.objects.filter(pk=word.pk).update(retired_at=None)
+def restore_word(word: Word) -> None:
+    """Raises ValidationError if the lesson is full, or has a word with that text again."""
+    known = {text: other for text, other in _words_of(word.lesson).items() if other != word}
+    if naming.folded(word.text) in known:
+        raise ValidationError(_("This lesson has that word already."))
+    _require_room(known)
+    Word.objects.filter(pk=word.pk).update(retired_at=None, is_provisional=False)
     tasks.note_change(word.lesson_id)
-    return True
+
+
+@transaction.atomic
+def add_picture(lesson: Lesson, *, text: str, picture: File) -> Word:
+    """For the word `text`, which is added if it is new."""
+    [word] = add_words(lesson, [text])
+    files.delete_on_commit(word.picture)
+    word.picture.save(str(picture.name), picture, save=False)
+    word.save(update_fields=["picture"])
+    return word
 
 
 def add_reference(
@@ -176,10 +238,11 @@ def add_reference(
     author: User,
     key: UUID | None = None,
     replaces: UUID | None = None,
+    is_retake: bool = False,
 ) -> Reference:
     """Queue `video` as a reference for the word `text`, adding the word if it is new.
 
-    A second upload with the same `key` adds nothing.
+    A retake replaces one of its speaker's videos. A second upload with the same `key` adds nothing.
     """
     reference = Reference(pk=uuid5(lesson.pk, str(key or uuid4())))
     if earlier := Reference.objects.filter(pk=reference.pk).first():
@@ -187,10 +250,12 @@ def add_reference(
     reference.upload.save("upload", video, save=False)  # slow, so before the database is locked
     try:
         with transaction.atomic():
-            [reference.word] = add_words(lesson, [text], reuse_films=False)
+            [reference.word] = add_words(lesson, [text], from_video=True)
             reference.speaker = speaker_named(speaker_name, owner=lesson.owner or author)
             if replaces:
-                reference.replaces = reference.word.references.filter(pk=replaces).first()
+                reference.replaces = replacing.standing_for(replaces, reference.word)
+            elif is_retake:
+                reference.replaces = replacing.retaken(reference.word, reference.speaker)
             reference.save(force_insert=True)
     except Exception:
         reference.upload.delete(save=False)

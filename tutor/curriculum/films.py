@@ -31,7 +31,7 @@ def offered(lesson: Lesson, words: Iterable[Word], *, to: User) -> dict[Word, li
     for film in sorted(_light(elsewhere), key=lambda film: not film.copied_from_id):
         by_word[_identity(film.word)].append(film)
     had = defaultdict(set)
-    for film in _light(Reference.objects.filter(word__lesson=lesson)):
+    for film in _light(Reference.objects.recorded().filter(word__lesson=lesson)):
         had[film.word_id].add(_film(film))
     found = {}
     for word in words:

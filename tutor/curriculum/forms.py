@@ -12,11 +12,12 @@ from django.utils.translation import gettext_lazy as _
 
 from tutor.accounts.class_forms import DayInput, LineField
 from tutor.accounts.models import Class, User
-from tutor.accounts.text import one_line
+from tutor.analysis import phonetics
 from tutor.bank import emoji
 from tutor.curriculum import authoring, naming, pictures
 from tutor.curriculum.homework_form import ARCHIVED, not_past
 from tutor.curriculum.models import Lesson, Reference, Word
+from tutor.curriculum.word_forms import WordsForm
 from tutor.media import kinds
 from tutor.media.fields import VideoField
 
@@ -40,29 +41,6 @@ class LessonForm(forms.Form):
             names.setdefault(current, current)
         choices = sorted(names.items(), key=lambda choice: choice[1])
         self.fields["language"].choices = [*choices, ("", _("Another language"))]  # type: ignore[attr-defined]
-
-
-class WordsForm(forms.Form):
-    words = forms.CharField(
-        label=_("Words"),
-        help_text=_("One word or short phrase on each line, in any script."),
-        widget=forms.Textarea(attrs={"rows": 5, "dir": "auto"}),
-    )
-
-    def clean_words(self) -> list[str]:
-        words = [
-            word for line in self.cleaned_data["words"].splitlines() if (word := one_line(line))
-        ]
-        if len(words) > authoring.MOST_WORDS:
-            raise forms.ValidationError(
-                _("A lesson holds at most %d words.") % authoring.MOST_WORDS
-            )
-        for word in words:
-            if len(word) > naming.LONGEST_WORD:
-                raise forms.ValidationError(
-                    _("“%s…” is too long. Put one on each line.") % word[:30]
-                )
-        return words
 
 
 class NewLessonForm(LessonForm, WordsForm):
@@ -121,24 +99,25 @@ class AssignmentForm(forms.Form):
             raise forms.ValidationError(ARCHIVED)
 
 
-class ReferenceForm(forms.Form):
-    """One video. With no `text`, its file name is the word."""
+class SoundsField(LineField):
+    key = phonetics.KEY
 
-    speaker_name = LineField(label=_("Speaker"), max_length=150)
-    video = VideoField(label=_("Reference video"))
-    text = LineField(max_length=naming.LONGEST_WORD, required=False, widget=forms.HiddenInput)
-    key = forms.UUIDField(required=False, widget=forms.HiddenInput)
-    replaces = forms.UUIDField(required=False, widget=forms.HiddenInput)
-
-    def clean(self) -> None:
-        if (video := self.cleaned_data.get("video")) and not self.cleaned_data.get("text"):
-            self.cleaned_data["text"] = naming.word_of(video.name)
-            if not self.cleaned_data["text"]:
-                raise forms.ValidationError(_("Name the file after its word, such as ball.mp4."))
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options | {"template_name": "curriculum/_sounds_field.html"})
 
 
 class WordForm(forms.Form):
     text = LineField(label=_("Word"), max_length=naming.LONGEST_WORD)
+    given_sounds = SoundsField(
+        label=_("Its sounds"),
+        help_text=_(
+            "Write it as it is said: sh-uh-v-aw-n, or shuh-VAWN with the stress in capitals. "
+            "IPA works too. Leave this empty for the dictionary’s."  # noqa: RUF001
+        ),
+        max_length=phonetics.LONGEST_GIVEN,
+        required=False,
+        widget=forms.TextInput({"autocapitalize": "none", "spellcheck": "false", "lang": "en"}),
+    )
     tip = LineField(label=_("Tip for the learner"), max_length=300, required=False)
     place = forms.IntegerField(label=_("Place in the lesson"), min_value=1, max_value=9999)
     picture = forms.FileField(
@@ -167,6 +146,9 @@ class WordForm(forms.Form):
         super().__init__(data, files, initial=initial)
         self.word = word
         self.initial["given_emoji"] = word.emoji
+        self.initial["given_sounds"] = word.written_sounds
+        if not phonetics.has_sounds(word.lesson.language):
+            del self.fields["given_sounds"]
         if not word.picture:
             del self.fields["remove_picture"]
         if not (word.sign_clip or word.sign_problem):
@@ -175,9 +157,25 @@ class WordForm(forms.Form):
     def clean_text(self) -> str:
         text: str = self.cleaned_data["text"]
         others = self.word.lesson.words.filter(retired_at=None).exclude(pk=self.word.pk)
-        if text.casefold() in (word.text.casefold() for word in others):
+        if naming.folded(text) in (naming.folded(word.text) for word in others):
             raise forms.ValidationError(_("This lesson has that word already."))
         return text
+
+    def clean_given_sounds(self) -> str:
+        """As they are stored: empty where they are the dictionary's."""
+        word, language = self.word, self.word.lesson.language
+        text, typed = self.cleaned_data.get("text", word.text), self.cleaned_data["given_sounds"]
+        usual = phonetics.written(text, language)
+        if "given_sounds" not in self.data or typed == word.written_sounds:
+            is_another_word = usual and usual != phonetics.written(word.text, language)
+            return "" if is_another_word else word.given_sounds
+        try:
+            given = phonetics.written(phonetics.spoken(text, typed), language)
+        except ValueError as error:
+            raise forms.ValidationError(str(error)) from None
+        if len(given) > phonetics.LONGEST_GIVEN:
+            raise forms.ValidationError(_("These are too many sounds. Make the phrase shorter."))
+        return "" if given == usual else given
 
     def clean_given_emoji(self) -> str | None:
         """Left alone, the bank's emoji goes on following the text."""

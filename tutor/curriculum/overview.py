@@ -1,8 +1,10 @@
 """A lesson's words as its author sees them: what is ready, and what to fix."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.db.models import Prefetch, Q
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
@@ -10,6 +12,7 @@ from tutor.accounts import alphabet
 from tutor.curriculum.models import Lesson, Reference, Take, Word
 
 Status = Reference.Status
+UNUSABLE_SHOWN = timedelta(days=1)
 NO_CLEAR_SOUND = _(
     "No recording has clear sound, so a wrong sound can earn a star. Record it with the voice."
 )
@@ -31,6 +34,11 @@ class WordState:
         return [take for reference in ready for take in reference.takes.all()]
 
     @property
+    def is_ready(self) -> bool:
+        """Whether it has an example to show and to judge by, recorded or imagined."""
+        return bool(self.takes) or (self.word.can_be_imagined and not self.word.is_provisional)
+
+    @property
     def speakers(self) -> list[str]:
         return sorted({take.reference.speaker.name for take in self.takes}, key=alphabet.key)
 
@@ -44,7 +52,8 @@ class WordState:
 
 
 def states(lesson: Lesson, *, judges_sound: bool = False) -> list[WordState]:
-    references = Reference.objects.active().select_related("speaker").defer("track", "opening")
+    references = Reference.objects.recorded().active()
+    references = references.select_related("speaker").defer("track", "opening")
     kept = Prefetch("takes", Take.objects.filter(retired_at=None))
     words = lesson.words.filter(retired_at=None).prefetch_related(
         Prefetch("references", references.prefetch_related(kept)),
@@ -62,6 +71,17 @@ def _without_sound(lesson: Lesson) -> set[Word]:
         pk__in=may_have_sound.values("reference__word")
     )
     return {word for word in silent if not word.sounds}
+
+
+def unusable_files(lesson: Lesson) -> list[Reference]:
+    """Videos that were to bring a new word and could not be used. The word was not added."""
+    failed = Reference.objects.active().filter(
+        word__lesson=lesson,
+        word__is_provisional=True,
+        word__retired_at__gt=timezone.now() - UNUSABLE_SHOWN,
+    )
+    added_since = lesson.words.filter(retired_at=None).values("text")
+    return list(failed.exclude(word__text__in=added_since).select_related("word").defer("track"))
 
 
 class StillChecking(Exception):

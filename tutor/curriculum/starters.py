@@ -33,7 +33,7 @@ def _load_lesson(entry: Entry, folder: Path, *, language: str, position: int) ->
     }
     ids = {text: _reference_ids(entry["key"], text, takes) for text, takes in clips.items()}
     wanted = {reference_id for word_ids in ids.values() for reference_id in word_ids}
-    stored = Reference.objects.active().filter(word__lesson__starter_key=entry["key"])
+    stored = Reference.objects.recorded().active().filter(word__lesson__starter_key=entry["key"])
     version = api.model_version()  # a new model may find other look-alikes
     changed = set(stored.values_list("pk", "model_version")) != {(pk, version) for pk in wanted}
     alike = api.starter_look_alikes(clips) if changed else {}

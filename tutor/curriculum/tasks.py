@@ -10,15 +10,15 @@ from uuid import UUID
 
 from django.core.files import File
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from huey.api import Task, TaskWrapper
 from huey.contrib.djhuey import db_task
 
 from tutor import analysis
-from tutor.analysis import api, problems
+from tutor.analysis import api, phonetics, problems
 from tutor.analysis.results import Prepared
-from tutor.curriculum import checking, films, speech
+from tutor.curriculum import checking, films, imagining, replacing, speech
 from tutor.curriculum.models import Lesson, Reference, SoundSign, Take, Word
 from tutor.media import files, outages
 
@@ -34,6 +34,7 @@ def resume() -> None:
         job(pk)
     for pk in _with_pending_clip(SoundSign).values_list("pk", flat=True):  # some have no lesson
         process_sound_sign(pk)
+    imagine_words()
     prepare_speech()
 
 
@@ -69,6 +70,7 @@ def check_lesson(lesson_id: UUID, task: Task | None = None) -> None:
     if lesson is None or _pending().filter(word__lesson=lesson).exists():
         return
     try:
+        imagining.imagine(imagining.waiting().filter(lesson=lesson), is_awaited=False)
         checking.check(lesson)
     except Exception as error:
         if _is_worth_retrying(error, task):
@@ -77,6 +79,17 @@ def check_lesson(lesson_id: UUID, task: Task | None = None) -> None:
     unchanged = Lesson.objects.filter(pk=lesson_id, unchecked_since=lesson.unchecked_since)
     unchanged.update(unchecked_since=None)
     prepare_speech(lesson_id)
+
+
+@db_task(priority=-1)
+def imagine_words() -> None:
+    """After an upgrade or a new model: a lesson at a time, so that uploads go first."""
+    if word := imagining.waiting().select_related("lesson").first():
+        lesson = word.lesson
+        imagining.imagine(imagining.waiting().filter(lesson=lesson), is_awaited=False)
+        if lesson.owner_id and phonetics.has_sounds(lesson.language):
+            note_change(lesson.pk)
+        imagine_words()
 
 
 @db_task(priority=-1)
@@ -200,10 +213,8 @@ def _finish(reference: Reference, prepared: Prepared) -> None:
         Take.objects.bulk_create(
             Take(reference=reference, start=s, end=e, is_automatic=True) for s, e in prepared.takes
         )
-    if reference.replaces_id:
-        Reference.objects.active().filter(pk=reference.replaces_id).update(
-            retired_at=timezone.now()
-        )
+    replacing.retire_replaced(reference)
+    Word.objects.filter(pk=reference.word_id).update(is_provisional=False)
     for copy in films.spread(reference):
         transaction.on_commit(partial(process_reference, copy.pk))
 
@@ -215,6 +226,10 @@ def _fail(reference: Reference, problem: str) -> None:
     else:
         _settle(reference, status=Reference.Status.FAILED, problem=problem, upload="", track=b"")
         files.delete_on_commit(reference.upload)
+        hopeful = Q(status=Reference.Status.PENDING) | Q(problem__in=problems.NOT_THE_VIDEOS)
+        if not reference.word.references.active().filter(hopeful).exists():
+            junk = Word.objects.active().filter(pk=reference.word_id, is_provisional=True)
+            junk.update(retired_at=timezone.now())
 
 
 def _settle(reference: Reference, **fields: object) -> bool:

@@ -53,7 +53,7 @@ class Timeline:
 def of(word: Word, *, editor: User) -> list[Timeline]:
     """One for each reference, retired or not."""
     shown = Prefetch("takes", Take.objects.filter(is_superseded=False))
-    light = word.references.select_related("speaker").defer("track")
+    light = word.references.recorded().select_related("speaker").defer("track")
     references = list(light.prefetch_related(shown))
     elsewhere = films.other_uses(references, by=editor)
     return [Timeline(one, [use.word.lesson for use in elsewhere[one]]) for one in references]

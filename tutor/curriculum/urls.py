@@ -2,6 +2,7 @@ from django.urls import path
 
 from tutor.curriculum.views import (
     bank,
+    files,
     films,
     lessons,
     media,
@@ -29,7 +30,8 @@ urlpatterns = [
     path(LESSON + "export/", sharing.export, name="export"),
     path(LESSON + "words/", words.add, name="add_words"),
     path(LESSON + "record/", references.prompter, name="prompter"),
-    path(LESSON + "videos/", references.upload, name="upload"),
+    path(LESSON + "videos/", files.upload, name="upload"),
+    path(LESSON + "file-names/", files.match, name="match_files"),
     path(LESSON + "videos/reuse/", films.reuse, name="reuse_films"),
     path("assignments/<uuid:assignment_id>/remove/", lessons.unassign, name="unassign"),
     path(WORD, words.word, name="word"),

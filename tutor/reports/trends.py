@@ -100,6 +100,7 @@ def changes(
         _since(period, "created_at", "retired_at", "reference__retired_at"),
         reference__word__in=word_ids,
         reference__status="ready",
+        reference__is_imagined=False,
     ).annotate(first_try=Subquery(first_try.values("created_at")[:1]))
     for tried, *times in takes.values_list(
         "first_try", "created_at", "retired_at", "reference__retired_at"

@@ -36,8 +36,8 @@ def catch_up() -> bool:
 
 
 def _references(version: str) -> QuerySet[Reference]:
-    """Starters are left to `starters.load`."""
-    ready = Reference.objects.filter(status=Reference.Status.READY)
+    """Starters are left to `starters.load`, and imagined ones to `tasks.imagine_words`."""
+    ready = Reference.objects.recorded().filter(status=Reference.Status.READY)
     return ready.exclude(word__lesson__owner=None).exclude(model_version=version)
 
 

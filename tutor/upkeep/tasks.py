@@ -7,6 +7,7 @@ from huey.contrib.djhuey import db_periodic_task, db_task
 
 from tutor.accounts import throttle
 from tutor.accounts.models import SentForm
+from tutor.curriculum import imagining
 from tutor.media import outages
 from tutor.privacy import erasure, set_aside
 from tutor.upkeep import leftovers, model_updates
@@ -17,6 +18,7 @@ def tidy() -> None:
     now = timezone.now()
     for step in (
         lambda: erasure.erase_long_gone(now),
+        lambda: imagining.tidy(now),
         lambda: leftovers.sweep(now),
         lambda: set_aside.tidy(now),
         throttle.forget_old_failures,

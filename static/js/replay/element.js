@@ -74,14 +74,30 @@ class LipReplay extends HTMLElement {
       return;
     }
     this.#data = data;
+    this.toggleAttribute("data-alone", Boolean(this.#data.is_alone));
+    if (this.#data.is_alone) this.#part("[data-part=outline]").checked = false;
     this.#part("[type=range]").max = this.#last;
     this.#markUp();
     this.#markUpVoices();
     this.#draw();
     if (this.isConnected && !prefersStillness()) this.#play();
     await Promise.all(["attempt", "reference"].map((side) => this.#loadFilm(side)));
-    this.#part("[data-part=drawn]").hidden = Boolean(this.#films.attempt);
     this.dataset.ready = "";
+    if (!this.#films.attempt && this.#data.attempt.is_coming) await this.#awaitVideo();
+    this.#part("[data-part=drawn]").hidden = Boolean(this.#films.attempt);
+  }
+
+  async #awaitVideo() {
+    this.#part("[data-part=coming]").hidden = false;
+    while (this.isConnected && this.#data.attempt.is_coming) {
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      const response = await fetch(this.dataset.source).catch(() => null);
+      if (response) this.#data = await response.json().catch(() => this.#data);
+      if (response && (!response.ok || response.redirected)) break;
+    }
+    await this.#loadFilm("attempt");
+    this.#part("[data-do=hear-attempt]").hidden = !(this.#data.attempt.voice && this.#soundOf("attempt"));
+    this.#part("[data-part=coming]").hidden = true;
   }
 
   // A page that has just recorded the attempt sets `pictures`, so that nothing waits for a video.

@@ -19,7 +19,11 @@ export class Recorder {
     this.phrases = readPhrases(root.querySelector("template"));
     this.button.onclick = () => (this.#recording ? this.#recording.stop() : this.#start());
     this.voice = root.querySelector("[data-voice]");
-    if (this.voice) this.voice.onchange = () => this.#chooseSound();
+    this.voice?.addEventListener("change", () => {
+      this.#chooseSound();
+      // After a click the space bar must record, and not undo the click.
+      if (!this.voice.matches(":focus-visible")) this.button.focus({ preventScroll: true });
+    });
     guard(() => this.isRecording, { quiet: true });
   }
 

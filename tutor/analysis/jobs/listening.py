@@ -75,15 +75,16 @@ def _listen(samples: "Array", lips: "lipmodel.Utterance", briefing: Briefing) ->
         return None
     said, heard = lipmodel.Speech(samples), Listened(str(finding), curves.to_json())
     if briefing.judges_sound:
+        word = briefing.spoken(briefing.word)
         if not has_model():
             heard = replace(heard, flaw="model_missing")
-        elif not (listener := _listener(briefing)).can_check(briefing.word):
+        elif not (listener := _listener(briefing)).can_check(word):
             heard = replace(heard, flaw="no_example")
         else:
-            if briefing.partner and listener.can_check(briefing.partner):
-                partner = listener.verdict(said, briefing.partner, lips=lips)
+            if briefing.partner and listener.can_check(other := briefing.spoken(briefing.partner)):
+                partner = listener.verdict(said, other, lips=lips)
                 heard = replace(heard, partner_outcome=str(partner.outcome))
-            return _with_verdict(heard, listener.verdict(said, briefing.word, lips=lips))
+            return _with_verdict(heard, listener.verdict(said, word, lips=lips))
     if finding is voice.Finding.HEARD and not voice.in_step(said, lips):
         return replace(heard, finding=str(voice.timing.around(said, lips).flaw or "out_of_step"))
     return heard
@@ -118,9 +119,9 @@ def _with_verdict(heard: Listened, verdict: "lipmodel.SoundVerdict") -> Listened
 
 def _listener(briefing: Briefing) -> "lipmodel.Listener":
     return lipmodel.Listener(
-        {word: _speeches(clips) for word, clips in briefing.sounds.items()},
+        {briefing.spoken(word): _speeches(clips) for word, clips in briefing.sounds.items()},
         language=briefing.language,
-        approved={briefing.word: _speeches(briefing.approved_sounds)},
+        approved={briefing.spoken(briefing.word): _speeches(briefing.approved_sounds)},
     )
 
 

@@ -39,11 +39,11 @@ def glance(jpeg: bytes) -> dict[str, Any]:
     return {"advice": found.advice and str(found.advice), "face": face, "others": others}
 
 
-def begin(name: str, briefing: Briefing) -> bool:
-    """Start to follow a take. False if the briefing has no references and none are kept here."""
+def begin(name: str, briefing: Briefing, is_whole: bool = False) -> bool:
+    """Start to follow a take. False if its references were left out, and are not kept here."""
     if references := clip_cache.lesson(briefing.lesson_version):
         briefing = replace(briefing, references=references)
-    elif briefing.references:
+    elif briefing.references or is_whole:  # a lesson may have none
         clip_cache.keep_lesson(briefing.lesson_version, briefing.references)
     else:
         return False

@@ -6,7 +6,7 @@ from pathlib import Path
 import lipmodel
 from tutor.analysis.jobs import listening
 from tutor.analysis.jobs.clip_cache import by_word, utterance
-from tutor.analysis.results import POOR_EXAMPLE, Briefing, Clip, Hinted, Judged
+from tutor.analysis.results import NO_EXAMPLE, POOR_EXAMPLE, Briefing, Clip, Hinted, Judged
 
 
 def warm_up() -> None:
@@ -39,10 +39,11 @@ def judge_lips(
     attempt: "lipmodel.Utterance", briefing: Briefing
 ) -> tuple[Judged, "lipmodel.Utterance"]:
     """The verdict, and what it judged: the attempt, or only the word in it."""
-    lesson = {
-        word: _unflawed(takes) or takes for word, takes in by_word(briefing.references).items()
-    }
-    own = {word: _unflawed(takes) for word, takes in by_word(_own(briefing)).items()}
+    if briefing.word not in briefing.references:
+        return _judged(attempt, "unsure", 0.5, attempt.flaw or NO_EXAMPLE), attempt
+    references, approved = (briefing.by_spoken(c) for c in (briefing.references, _own(briefing)))
+    lesson = {word: _unflawed(takes) or takes for word, takes in by_word(references).items()}
+    own = {word: _unflawed(takes) for word, takes in by_word(approved).items()}
     history = [utterance(clip) for clip in briefing.history]
     judge = lipmodel.Judge(
         lesson,
@@ -50,15 +51,16 @@ def judge_lips(
         history=history,
         language=briefing.language,
     )
-    word = briefing.word
+    word = briefing.spoken(briefing.word)
     verdict = judge.verdict(attempt, word)
     hints, other = [], None
-    partner = judge.verdict(attempt, briefing.partner) if briefing.partner in lesson else None
+    paired = briefing.spoken(briefing.partner)
+    partner = judge.verdict(attempt, paired) if paired in lesson else None
     if lesson[word][0].flaw and not own.get(word):
         verdict = replace(verdict, outcome=lipmodel.Outcome.UNSURE, flaw=POOR_EXAMPLE)
     elif not lesson[word][0].flaw:
         # Earlier tries at this word are left out, or a fault that is repeated would become usual.
-        meant = zip(history, briefing.history_words, strict=False)
+        meant = zip(history, map(briefing.spoken, briefing.history_words), strict=False)
         earlier = [(take, lesson[word]) for take in own.get(word, [])] + [
             (take, lesson[text]) for take, text in meant if text in lesson and text != word
         ]
@@ -68,20 +70,26 @@ def judge_lips(
     attempt = verdict.part or attempt
     if verdict.outcome == "no_match":
         other = lipmodel.looked_like(attempt, word, lesson, judge)
-    judged = Judged(
-        outcome=str(verdict.outcome),
-        probability=verdict.probability,
+    judged = replace(
+        _judged(attempt, str(verdict.outcome), verdict.probability, verdict.flaw or ""),
+        looked_like=next((t for t in briefing.references if briefing.spoken(t) == other), ""),
+        partner_outcome=str(partner.outcome) if partner else "unsure",
+        hints=tuple(Hinted(str(h.kind), h.start, h.end, h.position, h.sound) for h in hints),
+    )
+    return judged, attempt
+
+
+def _judged(attempt: "lipmodel.Utterance", outcome: str, probability: float, flaw: str) -> Judged:
+    return Judged(
+        outcome=outcome,
+        probability=probability,
         track=attempt.recording.to_bytes(),
         start=attempt.start,
         end=attempt.end,
-        flaw=verdict.flaw or "",
-        looked_like=other or "",
-        partner_outcome=str(partner.outcome) if partner else "unsure",
-        hints=tuple(Hinted(str(h.kind), h.start, h.end, h.position, h.sound) for h in hints),
+        flaw=flaw,
         duration=attempt.recording.duration,
         model_version=lipmodel.MODEL_VERSION,
     )
-    return judged, attempt
 
 
 def _unflawed(takes: list["lipmodel.Utterance"]) -> list["lipmodel.Utterance"]:

@@ -2,7 +2,7 @@ import uuid
 from typing import Self
 
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -60,7 +60,7 @@ class ReferenceQuerySet(models.QuerySet["Reference"]):
         return self.filter(word__in=Word.objects.shown_to(user))
 
     def editable_by(self, user: User) -> Self:
-        return self.filter(word__in=Word.objects.editable_by(user))
+        return self.recorded().filter(word__in=Word.objects.editable_by(user))
 
 
 class Reference(models.Model):
@@ -129,10 +129,16 @@ class Reference(models.Model):
 
 class TakeQuerySet(models.QuerySet["Take"]):
     def in_use(self) -> Self:
+        """A word's imagined takes stand in only for as long as it has no recorded one."""
+        ready = Q(
+            retired_at=None, reference__status=Reference.Status.READY, reference__retired_at=None
+        )
+        recorded = Take.objects.filter(
+            ready, reference__is_imagined=False, reference__word=OuterRef("reference__word")
+        )
         return self.filter(
-            retired_at=None,
-            reference__status=Reference.Status.READY,
-            reference__retired_at=None,
+            ready,
+            Q(reference__is_imagined=False) | ~Exists(recorded),
             reference__word__retired_at=None,
         )
 

@@ -45,15 +45,8 @@ class WordQuerySet(models.QuerySet["Word"]):
         return self.filter(lesson__in=Lesson.objects.editable_by(user))
 
     def practisable_by(self, user: User) -> Self:
-        """Current words that this person may see and that have a take to be judged against."""
-        with_take = Word.objects.filter(
-            references__status="ready",
-            references__retired_at=None,
-            references__takes__isnull=False,
-            references__takes__retired_at=None,
-        )
-        current = self.active().filter(lesson__archived_at=None)
-        return current.visible_to(user).filter(pk__in=with_take.values("pk"))
+        """Current words that this person may see. One with no example is for a person to judge."""
+        return self.active().filter(lesson__archived_at=None, is_provisional=False).visible_to(user)
 
 
 class Word(models.Model):
@@ -63,7 +56,7 @@ class Word(models.Model):
     lesson = models.ForeignKey(Lesson, models.CASCADE, related_name="words")
     text = models.CharField(_("word"), max_length=100)
     tip = models.CharField(_("tip"), max_length=300, blank=True)
-    # The instructor's, in place of the dictionary's. See `phonetics.GIVEN`.
+    # The instructor's, in place of the dictionary's. They are written as `phonetics.KEY` has it.
     given_sounds = models.CharField(max_length=phonetics.LONGEST_GIVEN, blank=True)
     # The model that last imagined it, or found that it could not. Empty until one has tried.
     imagined_by = models.CharField(max_length=64, blank=True)
@@ -77,6 +70,8 @@ class Word(models.Model):
     # How much of the word shows on the lips, from 0 to 1, and which words look the same.
     visibility = models.FloatField(null=True, blank=True)
     look_alikes = models.ManyToManyField("self", blank=True)
+    # Only a video's name made it. Learners do not see it until a video of it has proved usable.
+    is_provisional = models.BooleanField(default=False)
     position = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
     retired_at = models.DateTimeField(null=True, blank=True)
@@ -99,7 +94,20 @@ class Word(models.Model):
     @property
     def sounds(self) -> list[Any]:
         """The instructor's, or else the dictionary's. Empty where neither has them."""
-        return phonetics.sounds(self.text, self.lesson.language, self.given_sounds)
+        return phonetics.sounds(self.spoken, self.lesson.language)
+
+    @property
+    def spoken(self) -> str:
+        """What to hand to lipmodel in place of `text`: it has the instructor's sounds too."""
+        return phonetics.spoken(self.text, self.given_sounds)
+
+    @property
+    def written_sounds(self) -> str:
+        return phonetics.written(self.spoken, self.lesson.language)
+
+    @property
+    def can_be_imagined(self) -> bool:
+        return phonetics.can_imagine(self.spoken, self.lesson.language)
 
     @property
     def emoji(self) -> str:

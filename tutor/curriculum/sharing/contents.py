@@ -29,6 +29,7 @@ Opener = Callable[[], IO[bytes]]
 class Contents:
     manifest: Manifest
     files: dict[str, Opener]  # by the names that the manifest gives them
+    is_named_by_files: bool = False  # so that a word with no usable video is no word
 
 
 def of(lesson: Lesson) -> Contents:
@@ -97,6 +98,7 @@ def _draft(
 ) -> tuple[Word, list[tuple[Reference, ReferenceEntry]]]:
     save = partial(_save, contents, undo)
     word = Word(**manifest.values(entry, manifest.WORD_FIELDS))
+    word.is_provisional = contents.is_named_by_files
     try:
         save(word.picture, entry.picture, pictures.shrunk)
     except ValidationError as error:

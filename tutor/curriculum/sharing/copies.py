@@ -43,6 +43,7 @@ def copy(lesson: Lesson, *, owner: User) -> Lesson:
         Reference.objects.bulk_create(references)
         Take.objects.bulk_create(takes)
         pairs.give(copied, pairs.of(lesson))
+        authoring.make_ready(copied)
         tasks.note_change(copied.pk)
     tasks.queue(copied)
     return copied

@@ -48,13 +48,13 @@ class WordEntry(Struct, omit_defaults=True):
     picture: str = ""
     sign_clip: str = ""
     references: Annotated[list[ReferenceEntry], Meta(max_length=100)] = []
-    given_sounds: Annotated[
-        str, Meta(max_length=phonetics.LONGEST_GIVEN, pattern=phonetics.GIVEN)
-    ] = ""
+    given_sounds: Annotated[str, Meta(max_length=phonetics.LONGEST_GIVEN)] = ""
     given_emoji: Annotated[str, Meta(max_length=emoji.LONGEST, pattern=emoji.PATTERN)] | None = None
 
     def __post_init__(self) -> None:
         self.text, self.tip = _filled(self.text, "text"), one_line(self.tip)
+        self.given_sounds = one_line(self.given_sounds)
+        phonetics.spoken(self.text, self.given_sounds)
 
 
 class Header(Struct):

@@ -15,8 +15,9 @@ from tutor.accounts import alphabet, keeping
 from tutor.accounts.access import SignedInRequest, instructors_only, lesson_writers_only
 from tutor.accounts.pages import form_page
 from tutor.curriculum import authoring, films, overview
-from tutor.curriculum.forms import AssignmentForm, ImportForm, LessonForm, NewLessonForm, WordsForm
-from tutor.curriculum.models import Assignment, Lesson, Speaker
+from tutor.curriculum.forms import AssignmentForm, ImportForm, LessonForm, NewLessonForm
+from tutor.curriculum.models import Assignment, Lesson, Reference, Speaker
+from tutor.curriculum.word_forms import WordsForm
 
 
 def editable_lesson(request: SignedInRequest, lesson_id: UUID) -> Lesson:
@@ -29,7 +30,8 @@ def usable_lesson(request: SignedInRequest, lesson_id: UUID) -> Lesson:
 
 def speakers(request: SignedInRequest, lesson: Lesson) -> dict[str, object]:
     """Names to offer. A learner is not their own reference, so they are offered no default."""
-    known = Speaker.objects.filter(references__word__lesson=lesson).distinct()
+    recorded = Reference.objects.recorded().filter(word__lesson=lesson)
+    known = Speaker.objects.filter(pk__in=recorded.values("speaker"))
     known = known.order_by(alphabet.by("name"))
     return {"speakers": known, "speaker": "" if request.user.is_learner else request.user.name}
 
@@ -69,11 +71,12 @@ def lesson(request: SignedInRequest, lesson_id: UUID) -> HttpResponse:
         "is_editable": is_editable,
         "editors": authoring.editors_of(lesson) if lesson.owner_id and not is_editable else [],
         "states": states,
-        "ready": [state for state in states if state.takes],
-        "unrecorded": sum(not (state.takes or state.pending) for state in states),
+        "ready": [state for state in states if state.is_ready],
+        "without_example": sum(not (state.is_ready or state.pending) for state in states),
         "to_fix": sum(bool(state.warnings) for state in states),
         "pending": sum(len(state.pending) for state in states),
-        "removed": lesson.words.exclude(retired_at=None),
+        "removed": lesson.words.exclude(retired_at=None).exclude(is_provisional=True),
+        "unusable": overview.unusable_files(lesson) if is_editable else [],
         "words_form": WordsForm(),
         "assignments": assignments.select_related("school_class", "learner", "lesson"),
         "assignment_form": AssignmentForm(instructor=request.user, lesson=lesson),
@@ -95,7 +98,7 @@ def rename(request: SignedInRequest, lesson_id: UUID) -> HttpResponse:
     initial = {"title": lesson.title, "language": lesson.language}
     form = LessonForm(request.POST or None, initial=initial)
     if form.is_valid():
-        Lesson.objects.filter(pk=lesson_id).update(**form.cleaned_data)
+        authoring.update_lesson(lesson, **form.cleaned_data)
         return redirect(back)
     return form_page(request, form, title=lesson.title, submit=_("Save"), back=back)
 

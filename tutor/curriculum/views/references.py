@@ -1,10 +1,8 @@
-"""Recording and uploading references, and editing their takes."""
+"""Recording references, and editing their takes."""
 
 from uuid import UUID
 
-from django.conf import settings
-from django.core.exceptions import ValidationError
-from django.http import HttpResponse, JsonResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -13,10 +11,9 @@ from django.views.decorators.http import require_POST, require_safe
 from tutor.accounts.access import SignedInRequest
 from tutor.accounts.pages import form_page
 from tutor.curriculum import authoring, overview, takes
-from tutor.curriculum.forms import ReferenceForm, TakeForm
+from tutor.curriculum.forms import TakeForm
 from tutor.curriculum.models import Reference, Take
 from tutor.curriculum.views.lessons import editable_lesson, speakers
-from tutor.media import uploads
 
 
 def _reference(request: SignedInRequest, reference_id: UUID) -> Reference:
@@ -29,21 +26,6 @@ def prompter(request: SignedInRequest, lesson_id: UUID) -> HttpResponse:
     lesson = editable_lesson(request, lesson_id)
     context = {"lesson": lesson, "states": overview.states(lesson), **speakers(request, lesson)}
     return render(request, "curriculum/prompter.html", context)
-
-
-@require_POST
-@uploads.limit(lambda: settings.MAX_UPLOAD_BYTES)
-def upload(request: SignedInRequest, lesson_id: UUID) -> JsonResponse:
-    """The reply comes once the video is safely stored, and before it is processed."""
-    lesson = editable_lesson(request, lesson_id)
-    form = ReferenceForm(request.POST, request.FILES)
-    if form.is_valid():
-        try:
-            reference = authoring.add_reference(lesson, author=request.user, **form.cleaned_data)
-            return JsonResponse({"reference": reference.pk}, status=201)
-        except ValidationError as error:
-            form.add_error(None, error)
-    return JsonResponse({"error": next(iter(form.errors.values()))[0]}, status=400)
 
 
 @require_POST

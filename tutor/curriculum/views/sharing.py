@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from tutor.accounts.access import SignedInRequest, lesson_writers_only
 from tutor.accounts.pages import form_page
-from tutor.curriculum import tasks
+from tutor.curriculum import authoring, tasks
 from tutor.curriculum.forms import ImportForm
 from tutor.curriculum.overview import StillChecking
 from tutor.curriculum.sharing import archives, copies
@@ -54,6 +54,7 @@ def import_file(request: SignedInRequest) -> HttpResponse:
     if form.is_valid():
         try:
             lesson = archives.read(form.cleaned_data["file"], owner=request.user)
+            authoring.make_ready(lesson)
             tasks.queue(lesson)
             return redirect("curriculum:lesson", lesson.pk)
         except BadLesson as error:

@@ -13,10 +13,11 @@ from django.views.decorators.http import require_POST
 
 from tutor.accounts.access import SignedInRequest
 from tutor.accounts.pages import form_page
-from tutor.curriculum import authoring, timelines
-from tutor.curriculum.forms import WordForm, WordsForm
+from tutor.curriculum import authoring, replacing, timelines
+from tutor.curriculum.forms import WordForm
 from tutor.curriculum.models import Word
 from tutor.curriculum.views.lessons import editable_lesson, speakers
+from tutor.curriculum.word_forms import WordsForm
 from tutor.media import uploads
 
 
@@ -47,11 +48,13 @@ def word(request: SignedInRequest, word_id: UUID) -> HttpResponse:
         messages.success(request, _("Saved."))
         return redirect("curriculum:word", word_id)
     every = timelines.of(word, editor=request.user)
+    current = [one for one in every if not one.reference.retired_at]
     context = {
         "word": word,
         "lesson": word.lesson,
         "form": form,
-        "timelines": [one for one in every if not one.reference.retired_at],
+        "timelines": current,
+        "replaceable": replacing.choices([one.reference for one in current]),
         "retired": [
             t.reference
             for t in every
@@ -83,6 +86,9 @@ def retire(request: SignedInRequest, word_id: UUID) -> HttpResponse:
     word = get_object_or_404(Word.objects.editable_by(request.user), pk=word_id)
     if "restore" not in request.POST:
         authoring.retire_word(word)
-    elif not authoring.restore_word(word):
-        messages.error(request, _("This lesson has that word already."))
+    else:
+        try:
+            authoring.restore_word(word)
+        except ValidationError as error:
+            messages.error(request, error.messages[0])
     return redirect("curriculum:lesson", word.lesson_id)

@@ -58,7 +58,7 @@ class Command(BaseCommand):
             language=options["language"],
         )
         for path in left_out:
-            self.stdout.write(f"Left out, since it is not a video or a word's picture: {path}")
+            self.stdout.write(f"Left out, since it is no video or picture of a named word: {path}")
         return contents.store(found, owner=author)
 
     def report(self, lesson: Lesson) -> None:
@@ -68,12 +68,14 @@ class Command(BaseCommand):
             if alike := state.word.look_alikes.all():
                 line += f" (looks like {', '.join(map(str, alike))})"
             self.stdout.write(" ".join([line + ".", *state.warnings]))
-        to_fix = sum(bool(state.warnings or not state.takes) for state in states)
+        for reference in overview.unusable_files(lesson):
+            self.stdout.write(f"{reference.word}: not added. {reference.advice}")
+        to_fix = sum(bool(state.warnings or not state.is_ready) for state in states)
         self.stdout.write(
             f'Imported "{lesson}" for {lesson.owner}. '
             f"Words: {len(states)}. To fix: {to_fix or 'nothing'}."
         )
-        if not any(state.takes for state in states):
+        if not any(state.is_ready for state in states):
             raise CommandError("No word has a take that can be used.")
 
 

@@ -11,6 +11,7 @@ from django.db.models import Case, Prefetch, QuerySet, When
 from tutor.accounts import keeping
 from tutor.accounts.models import Counts, User
 from tutor.analysis import Briefing, Clip
+from tutor.curriculum import imagining
 from tutor.curriculum.models import Reference, Take, Word
 from tutor.practice.attempts import matched_takes, standards
 from tutor.practice.models import ApprovedTake, AttemptTrack, MatchedTake
@@ -21,7 +22,9 @@ MOST_MATCHED_RIVALS = 27  # takes of other words, the latest; a guess: three eac
 
 def gather(learner: User, word: Word, allowed: keeping.Allowed) -> Briefing:
     judges_sound = allowed.counts == Counts.SOUND
+    imagining.ensure(word)
     version = _version(word.lesson_id)
+    corrected = word.lesson.words.filter(retired_at=None).exclude(given_sounds="")
     references = _references(word.lesson_id, version)
     latest = (
         _tracks().filter(attempt__learner=learner).order_by("-attempt__created_at")[:HISTORY_LENGTH]
@@ -42,6 +45,7 @@ def gather(learner: User, word: Word, allowed: keeping.Allowed) -> Briefing:
         approved_sounds=standards.approved(learner, word)
         if judges_sound and allowed.stored_sound
         else [],
+        given={one.text: one.spoken for one in corrected.only("lesson", "text", "given_sounds")},
     )
 
 

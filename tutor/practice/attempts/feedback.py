@@ -9,7 +9,7 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from tutor.accounts.models import User
-from tutor.analysis.results import POOR_EXAMPLE
+from tutor.analysis.results import NO_EXAMPLE, POOR_EXAMPLE
 from tutor.curriculum.models import Word
 from tutor.practice.attempts import sound_hints, tiles
 from tutor.practice.models import (
@@ -64,7 +64,10 @@ FLAWS = {
     "face_turned": Notice(_("Your face was turned. Look at the camera."), "face_camera"),
     "head_moving": Notice(_("Your head turned. Keep it still."), "face_camera"),
     POOR_EXAMPLE: Notice(_("The example is not clear. It needs a new video."), "no_camera"),
+    NO_EXAMPLE: Notice(_("This word has no example yet, so I cannot check it."), "no_camera"),
 }
+# In place of "Not sure. Try once more.", where no try can be checked.
+WITHOUT_EXAMPLE = {Result.UNSURE: _("Thank you. A person must check this word.")}
 # Why lips with voice counted, where lips and sound were to.
 SOUND_STOOD_DOWN = {
     SoundFlaw.MODEL_MISSING: _(
@@ -151,6 +154,14 @@ def send_for_review(attempt: Attempt) -> None:
     unsent.update(sent_for_review_at=timezone.now())
 
 
+def send_if_unchecked(attempt: Attempt) -> None:
+    """At a word with no example. It takes the last one's place, so that the queue keeps room."""
+    if attempt.flaw == NO_EXAMPLE and attempt.counts_as == Outcome.UNSURE and can_send(attempt):
+        same = Attempt.objects.filter(learner=attempt.learner_id, word=attempt.word_id)
+        same.filter(flaw=NO_EXAMPLE, decision="").update(sent_for_review_at=None)
+        send_for_review(attempt)
+
+
 def mark_reply_seen(attempt: Attempt) -> None:
     attempt.rulings.filter(undone_at=None, seen_at=None).update(seen_at=timezone.now())
 
@@ -170,7 +181,7 @@ def _about_sound(attempt: Attempt, *, is_shown: bool) -> dict[str, Any]:
             worst.symbol, worst.heard_as, is_sure=attempt.sound == Sound.NO_MATCH
         ),
         "sound_stood_down": SOUND_STOOD_DOWN.get(SoundFlaw(attempt.sound_flaw))
-        if attempt.sound_flaw
+        if attempt.sound_flaw and attempt.flaw != NO_EXAMPLE
         else None,
     }
 

@@ -15,7 +15,7 @@ from tutor.accounts.models import Counts
 from tutor.analysis import Briefing, Judged
 from tutor.analysis.results import Hinted, Listened
 from tutor.media import files, space
-from tutor.practice.attempts import matched_takes, pair_takes
+from tutor.practice.attempts import feedback, matched_takes, pair_takes
 from tutor.practice.attempts.submissions import Submission
 from tutor.practice.models import (
     Attempt,
@@ -67,6 +67,7 @@ def record_verdict(
                 if told:
                     pair_takes.record(submission, attempt, told)
                 matched_takes.consider(attempt)
+                feedback.send_if_unchecked(attempt)
                 scheduling.refresh(submission.learner, submission.word)
     except IntegrityError:  # the learner has just been erased
         discard_video(video)

@@ -7,20 +7,23 @@ from django.urls import reverse
 
 from tutor.analysis import Clip, api
 from tutor.analysis.results import Asked
+from tutor.curriculum import imagining
 from tutor.curriculum.models import Reference, Take, Word
 from tutor.practice.attempts import retention, voices
 from tutor.practice.models import Attempt, AttemptTrack
 
 
 def watchable(word: Word) -> list[Reference]:
-    """Each speaker's newest reference with a video. If none has one, the first, to be drawn."""
-    references = (
-        Reference.objects.filter(word=word, pk__in=Take.objects.in_use().values("reference"))
-        .select_related("speaker")
-        .defer("track")
-    )
-    filmed = {reference.speaker_id: reference for reference in references if reference.video}
-    return list(filmed.values()) or list(references)[:1]
+    """Each speaker's newest reference with a video. If none has one, a single one to be drawn.
+
+    That is the imagined one if there is one, even for a starter, since the voice keeps its time.
+    """
+    references = Reference.objects.filter(word=word).select_related("speaker").defer("track")
+    in_use = list(references.filter(pk__in=Take.objects.in_use().values("reference")))
+    if filmed := {reference.speaker_id: reference for reference in in_use if reference.video}:
+        return list(filmed.values())
+    imagining.ensure(word)
+    return list(references.active().filter(is_imagined=True)[:1]) or in_use[:1]
 
 
 def shown_take(reference: Reference) -> Take | None:
@@ -32,21 +35,22 @@ def shown_take(reference: Reference) -> Take | None:
 def reference_mouth(take: Take) -> dict[str, Any]:
     # A take never changes, and a whole class asks for the same few.
     mouth = cache.get_or_set(f"mouth:{take.pk}", lambda: api.mouth(take.clip))
-    return {**(mouth or {}), "video": _reference_video(take.reference)}
+    return {**(mouth or {}), **_media(take.reference)}
 
 
-def beside_reference(track: AttemptTrack) -> dict[str, Any] | None:
-    """None if the word has no take left to compare with."""
+def beside_reference(track: AttemptTrack) -> dict[str, Any]:
+    """Or alone, if the word has no take to compare with."""
     attempt = track.attempt
     reference = attempt.reference or next(iter(watchable(attempt.word)), None)
     take = shown_take(reference) if reference else None
     if take is None:
-        return None
+        return _compared(track, track.clip, None) | {"is_alone": True}
     hints = {
         h.kind: (h.start + h.end) / 2 for h in attempt.hints.all() if h.end and h.start is not None
     }
-    asked = Asked(attempt.word.text, attempt.word.lesson.language, hints) if hints else None
-    data = _compared(track, take.clip, _reference_video(take.reference), asked)
+    asked = Asked(attempt.word.spoken, attempt.word.lesson.language, hints) if hints else None
+    data = _compared(track, take.clip, None, asked)
+    data["reference"] |= _media(take.reference)
     data["reference"]["voice"] = voices.reference_picture(
         take.reference, *_shown(data["reference"])
     )
@@ -65,6 +69,7 @@ def _compared(
 ) -> dict[str, Any]:
     data = api.comparison(track.clip, other, asked)
     data["attempt"]["video"] = _attempt_video(track.attempt)
+    data["attempt"]["is_coming"] = retention.is_being_made(track.attempt)
     data["attempt"]["is_silent"] = not track.attempt.has_sound
     data["attempt"]["voice"] = voices.attempt_picture(track, *_shown(data["attempt"]))
     data["reference"]["video"] = other_video
@@ -75,8 +80,9 @@ def _shown(mouth: dict[str, Any]) -> tuple[float, float]:
     return mouth["start"], mouth["start"] + len(mouth["shapes"]) / api.SHAPES_A_SECOND
 
 
-def _reference_video(reference: Reference) -> str | None:
-    return reverse("curriculum:reference_video", args=[reference.pk]) if reference.video else None
+def _media(reference: Reference) -> dict[str, Any]:
+    video = reverse("curriculum:reference_video", args=[reference.pk]) if reference.video else None
+    return {"video": video, "sound": None, "is_imagined": reference.is_imagined}
 
 
 def _attempt_video(attempt: Attempt) -> str | None:

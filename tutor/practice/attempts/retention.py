@@ -38,6 +38,12 @@ def may_serve(attempt: Attempt) -> bool:
     return allowed.stored_sound if attempt.has_sound else allowed.stored_video
 
 
+def is_being_made(attempt: Attempt) -> bool:
+    """Whether it has no video yet, and one is on its way."""
+    is_kept = bool(attempt.video_expires_at and attempt.video_expires_at > timezone.now())
+    return is_kept and bool(attempt.upload) and keeping.allowed(attempt.learner).stored_video
+
+
 def follow_consent(learners: QuerySet[User]) -> None:
     """Mark what these learners may no longer keep. Only rows change, so it can be rolled back."""
     for learner, allowed in keeping.for_each(learners).items():

@@ -19,16 +19,13 @@ from tutor.practice.models import Run, Session
 class Submission:
     key: UUID  # chosen by the browser, so that a take that is sent again counts once
     learner: User
-    reference: Reference  # the one that the learner watched
+    word: Word
+    reference: Reference | None  # the one that the learner watched, if the word has any
     run: Run | None
     allowed: keeping.Allowed
     created_at: datetime = field(default_factory=timezone.now)
     session: Session | None = None
     contrast: Contrast | None = None  # if the word is asked as one of a pair
-
-    @property
-    def word(self) -> Word:
-        return self.reference.word
 
     @property
     def is_trial(self) -> bool:
@@ -46,6 +43,7 @@ def accept(
 ) -> Submission:
     """Raises Refusal unless the learner may practise the word and may be recorded.
 
+    For a word with no example, `reference_id` is the word's own id.
     In a session, the one who is signed in is its instructor, and the take is its learner's.
     """
     session = None
@@ -54,15 +52,16 @@ def accept(
         if (session := held.select_related("learner").first()) is None:
             raise Refusal("unknown_word")
         learner = session.learner
-    wanted = Reference.objects.filter(pk=reference_id).select_related("word__lesson")
-    reference = wanted.defer("track", "voice", "opening").first()
-    if not (reference and Word.objects.practisable_by(learner).contains(reference.word)):
+    reference = Reference.objects.filter(pk=reference_id).defer("track", "voice", "opening").first()
+    words = Word.objects.practisable_by(learner).select_related("lesson")
+    word = words.filter(pk=reference.word_id if reference else reference_id).first()
+    if word is None:
         raise Refusal("unknown_word")
     allowed = keeping.allowed(learner)
     if not allowed.practice:
         raise Refusal("no_consent")
     run = Run.objects.filter(learner=learner, pk=run_id).first() if run_id else None
-    return Submission(key, learner, reference, run, allowed, session=session)
+    return Submission(key, learner, word, reference, run, allowed, session=session)
 
 
 def at_pair(submission: Submission, question_id: UUID) -> Submission:

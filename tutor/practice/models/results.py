@@ -7,7 +7,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from tutor.accounts.models import Counts
-from tutor.analysis.results import POOR_EXAMPLE
+from tutor.analysis.results import NO_EXAMPLE, POOR_EXAMPLE
 
 
 class Outcome(models.TextChoices):
@@ -88,8 +88,9 @@ FLAW_NAMES = {
     "poor_light": _("the light was poor"),
     "head_moving": _("the head turned"),
     POOR_EXAMPLE: _("every example of the word has a flaw"),
+    NO_EXAMPLE: _("the word has no example"),
 }
-GOOD_VIDEO = ("", POOR_EXAMPLE)  # the flaws that are not the attempt's own
+GOOD_VIDEO = ("", POOR_EXAMPLE, NO_EXAMPLE)  # the flaws that are not the attempt's own
 
 
 def combine(

@@ -56,12 +56,14 @@ def practice_page(
     allowed = keeping.allowed(learner)
     if not allowed.practice:
         return redirect("practice:words")
+    references = replays.watchable(word)
+    verdicts = feedback.VERDICTS | ({} if references else feedback.WITHOUT_EXAMPLE)
     context = feedback.about_word(word) | {
-        "references": replays.watchable(word),
+        "references": references,
         "learner": learner,
         "is_new": not learner.attempts.exists(),
         "most_bytes": settings.MAX_ATTEMPT_BYTES,
-        "sentences": feedback.VERDICTS | problems.ADVICE | REFUSALS,
+        "sentences": verdicts | problems.ADVICE | REFUSALS,
         "judges_sound": allowed.judges_sound,
         "uses_microphone": allowed.microphone,
         "voice_sentences": voices.SENTENCES,
