@@ -50,6 +50,7 @@ INSTALLED_APPS = [
     "tutor.accounts",
     "tutor.curriculum",
     "tutor.practice",
+    "tutor.goals",
     "tutor.reports",
     "tutor.privacy",
     "django.contrib.auth",

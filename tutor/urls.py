@@ -13,6 +13,7 @@ urlpatterns = [
     path("", include("tutor.accounts.urls")),
     path("", include("tutor.curriculum.urls")),
     path("", include("tutor.practice.urls")),
+    path("", include("tutor.goals.urls")),
     path("", include("tutor.reports.urls")),
     path("", include("tutor.privacy.urls")),
 ]

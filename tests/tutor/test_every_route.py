@@ -10,6 +10,7 @@ from django.urls import URLResolver, get_resolver, resolve, reverse
 from tests.school import class_of
 from tutor.accounts import cards, invitations
 from tutor.accounts.models import Role, User
+from tutor.goals import probing, setting
 from tutor.practice.attempts import replays
 from tutor.practice.models import AttemptTrack, Run
 from tutor.practice.review import rulings
@@ -39,6 +40,12 @@ RULES = [
     (INSTRUCTORS | {"lone"}, "curriculum:bank curriculum:bank_pairs"),
     ({"instructor"}, "curriculum:reuse_films curriculum:retire_film"),
     (INSTRUCTORS | {"reviewer"}, "accounts:learners practice:queue"),
+    (
+        {"instructor"},
+        """goals:learner goals:new goals:new_list goals:goal goals:end goals:resume goals:delete
+        goals:new_probe goals:probe_goal goals:probe goals:picture goals:repeat_probe
+        goals:delete_probe""",
+    ),
     ({"lone"}, "accounts:reviewers accounts:invite_reviewer accounts:remove_reviewer"),
     ({"lone"}, "practice:microphone practice:choose"),
     (
@@ -96,6 +103,7 @@ BUTTONS = """accounts:sign_out accounts:archive_class accounts:remove_instructor
     practice:run_start practice:send practice:undo practice:retire_take practice:session_start
     practice:session_score practice:session_camera practice:session_notes practice:session_end
     practice:retire_matched reports:comment
+    goals:end goals:resume goals:probe_goal goals:repeat_probe
     privacy:keep_video privacy:withdraw privacy:refuse
     privacy:pin privacy:move privacy:class_video"""
 MARKUP = "<b>=1+1../x"
@@ -149,6 +157,7 @@ def addresses(people, instructor, learner, reference, make_attempt, monkeypatch)
         number=1, word=word, offered=[], reference=reference, level=1
     )
     question.answers.create(mark="wrong", senses="lips", given=MARKUP)
+    goal = setting.create(learner, by=instructor, name=MARKUP, words=[MARKUP])
     ids = {
         "kind": "which_word",
         "round_id": round_.pk,
@@ -166,6 +175,8 @@ def addresses(people, instructor, learner, reference, make_attempt, monkeypatch)
         "ruling_id": ruling.pk,
         "run_id": Run.objects.create(learner=learner, word_ids=[str(word.pk)]).pk,
         "session_id": learner.sessions.create(instructor=instructor, notes=MARKUP).pk,
+        "goal_id": goal.pk,
+        "probe_id": probing.start_for(goal).pk,
         "number": 1,
         "symbol": "M",
         "sign_id": instructor.sound_signs.create(symbol="M", sign_clip=word.sign_clip.name).pk,

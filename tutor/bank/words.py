@@ -27,6 +27,7 @@ class Entry:
     places: tuple[str, ...]  # of each sound; empty on either side of the gap in "hot dog"
     topic: str
     names_picture: bool  # whether the picture alone would draw this word from a child
+    is_thing: bool  # whether "the" may come before it
 
     @property
     def syllables(self) -> int:
@@ -72,8 +73,16 @@ def entries() -> tuple[Entry, ...]:
             sounds = tuple(symbol for word in words for symbol in word)
             as_one, apart = places_in(sounds), [p for word in words for p in places_in(word)]
             places = tuple(a if a == b else "" for a, b in zip(as_one, apart, strict=True))
-            is_first = row["picture"] not in pictures
-            found.append(Entry(row["word"], row["picture"], sounds, places, row["topic"], is_first))
+            entry = Entry(
+                text=row["word"],
+                emoji=row["picture"],
+                sounds=sounds,
+                places=places,
+                topic=row["topic"],
+                names_picture=row["picture"] not in pictures,
+                is_thing=row["kind"] == "thing",
+            )
+            found.append(entry)
             pictures.add(row["picture"])
     return tuple(found)
 

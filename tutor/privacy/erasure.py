@@ -31,7 +31,9 @@ def erase_here(learner: User) -> list[str]:
     with transaction.atomic():
         reviewers = list(learner.reviewers.values_list("pk", flat=True))
         # Reviewers' trials of a lone learner's own words would hold those words in place.
-        Attempt.objects.filter(is_trial=True, word__lesson__owner=learner).delete()
+        Attempt.objects.filter(is_trial=True, word__lesson__owner=learner).exclude(
+            learner=learner
+        ).delete()
         for row in learner_rows.rows(learner):
             for file in learner_rows.files(row):
                 names.append(str(file.name))

@@ -12,6 +12,9 @@ from django.utils import timezone
 
 from tutor.accounts.models import Class, User
 from tutor.curriculum.models import Assignment, Lesson, Word
+from tutor.goals import progress
+from tutor.goals.models import Goal
+from tutor.goals.progress import Progress
 from tutor.practice.models import Attempt, State
 from tutor.practice.review import agreement
 from tutor.reports import hints, tallies
@@ -40,6 +43,7 @@ class Row:
     total: Tally
     cells: list[Cell]
     hard_words: list[Word]
+    hard_goals: list[Progress]
 
 
 def lessons_of(school_class: Class) -> list[Lesson]:
@@ -121,16 +125,26 @@ class ClassFigures:
         for (learner_id, word_id), state in self.states.items():
             if state == State.NEEDS_HELP:
                 hard[learner_id].append(self._words.shown_for[word_id])
+        stuck = defaultdict(list)
+        for one in self.goals:
+            stuck[one.goal.learner_id] += [one] if one.concern else []
         return [
-            _row(learner, last, theirs[learner.pk], columns, hard[learner.pk])
+            _row(learner, last, theirs[learner.pk], columns, hard[learner.pk], stuck[learner.pk])
             for learner, last in self.last_attempts.items()
         ]
 
     @cached_property
     def need_help(self) -> list[Row]:
-        return sorted(
-            (row for row in self.rows if row.hard_words), key=lambda r: -len(r.hard_words)
-        )
+        rows = (row for row in self.rows if row.hard_words or row.hard_goals)
+        return sorted(rows, key=lambda row: (-len(row.hard_goals), -len(row.hard_words)))
+
+    @cached_property
+    def goals(self) -> list[Progress]:
+        """As they stood at the period's end, in the order of the learners."""
+        goals = Goal.objects.current().filter(learner__in=self.learners)
+        found = progress.of(goals, min(self.period.last, timezone.localdate()))
+        order = {learner.pk: index for index, learner in enumerate(self.learners)}
+        return sorted(found, key=lambda one: order[one.goal.learner_id])
 
     @cached_property
     def stopped(self) -> list[Row]:
@@ -187,6 +201,7 @@ def _row(
     own: dict[UUID, Tally],
     columns: list[tuple[UUID, str]],
     hard_words: list[Word],
+    hard_goals: list[Progress],
 ) -> Row:
     return Row(
         learner,
@@ -194,6 +209,7 @@ def _row(
         Tally.of(own.values()),
         [_cell(text, own.get(pk)) for pk, text in columns],
         sorted(hard_words, key=lambda word: (own.get(word.pk, Tally()).percent or 0, word.text)),
+        hard_goals,
     )
 
 

@@ -11,6 +11,8 @@ from django.utils import timezone
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Lesson, Word
+from tutor.goals import progress
+from tutor.goals.progress import Progress
 from tutor.practice.models import ApprovedTake, Attempt, Session, State
 from tutor.practice.review import agreement, sessions
 from tutor.reports import hints, tallies, trends
@@ -33,6 +35,12 @@ class LearnerFigures:
     def __init__(self, learner: User, period: Period) -> None:
         self.learner, self.period = learner, period
         self.attempts = tallies.attempts_of([learner], period)
+
+    @cached_property
+    def goals(self) -> list[Progress]:
+        """As they stood at the period's end, without those that ended before it began."""
+        goals = self.learner.goals.opened().exclude(ended_at__lt=self.period.start)
+        return progress.of(goals, min(self.period.last, timezone.localdate()))
 
     @cached_property
     def _tallies(self) -> dict[tuple[UUID, UUID], Tally]:

@@ -49,7 +49,7 @@ def lessons(request: SignedInRequest) -> HttpResponse:
     sized = Lesson.objects.annotate(size=Count("words", filter=Q(words__retired_at=None)))
     theirs = sized.usable_by(request.user).exclude(owner=None).order_by("-created_at")
     context = {
-        "lessons": theirs.active(),
+        "lessons": theirs.active().select_related("goal__learner"),
         "archived": theirs.exclude(archived_at=None),
         "editable": Lesson.objects.editable_by(request.user),
         "starters": sized.starters().active().order_by("position"),

@@ -34,7 +34,7 @@ class AttemptQuerySet(models.QuerySet["Attempt"]):
         return self.filter(learner__in=User.objects.visible_to(user))
 
     def counted(self) -> Self:
-        """Where every statistic starts: without instructors' trials."""
+        """Where every statistic starts: without instructors' trials, or answers in probes."""
         return self.filter(is_trial=False)
 
     def usable(self) -> Self:
@@ -68,6 +68,7 @@ class Attempt(models.Model):
     session = models.ForeignKey(
         Session, models.SET_NULL, null=True, blank=True, related_name="attempts"
     )
+    # Not practice: an instructor trying a word out, or a learner's answer in a probe.
     is_trial = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
     duration = models.FloatField(default=0)

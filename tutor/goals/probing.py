@@ -1,0 +1,108 @@
+"""Making probes, and scoring their pictures."""
+
+from itertools import zip_longest
+from uuid import UUID, uuid4
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from tutor.accounts.models import User
+from tutor.bank import sounds
+from tutor.bank import words as bank
+from tutor.curriculum import authoring
+from tutor.curriculum.models import Lesson, Word
+from tutor.goals import drawing
+from tutor.goals.drawing import Cell
+from tutor.goals.models import Goal, Probe, ProbeItem
+from tutor.practice.review import rulings
+
+MOST_PICTURES = 30  # a guess at what a young child will sit through
+MOST_FOR_A_SOUND = 10
+
+
+def cells_of(symbols: list[str], places: list[str]) -> list[Cell]:
+    """Those for which the bank has a word."""
+    return [(s, place) for s in symbols for place in places if bank.search(sound=s, place=place)]
+
+
+@transaction.atomic
+def start(learner: User, cells: list[Cell]) -> Probe:
+    most = MOST_FOR_A_SOUND if len({sound for sound, _place in cells}) == 1 else MOST_PICTURES
+    each = min(max(most // len(cells), 1), MOST_FOR_A_SOUND)
+    drawn = drawing.for_probe(learner, cells, each)
+    columns = [[(entry, cell) for entry in entries] for cell, entries in drawn.items()]
+    asked = [one for row in zip_longest(*columns) for one in row if one]  # the sounds take turns
+    if not asked:
+        raise ValidationError(_("The bank has no word left for this that was not practised."))
+    # The learner's own, so that it goes when they are erased; archived, so that no page offers it.
+    lesson = Lesson.objects.create(
+        title=_("Probe"), owner=learner, language="en", archived_at=timezone.now()
+    )
+    words = authoring.add_words(lesson, [entry.text for entry, _cell in asked], reuse_films=False)
+    return _probe(learner, [(word, cell) for word, (_e, cell) in zip(words, asked, strict=True)])
+
+
+@transaction.atomic
+def start_for(goal: Goal) -> Probe:
+    """A list of words has no others to be probed with, so it is probed with its own."""
+    if goal.sound:
+        places = [goal.place] if goal.place else list(sounds.PLACES)
+        return start(goal.learner, cells_of([goal.sound], places))
+    words = Word.objects.active().filter(lesson=goal.lesson).select_related("lesson")
+    with_pictures = [word for word in words if word.picture]
+    distinct = bank.with_distinct_pictures(word for word in words if not word.picture)
+    asked = [word for word in words if word in with_pictures + distinct][:MOST_PICTURES]
+    if not asked:
+        raise ValidationError(_("This goal has no words."))
+    return _probe(goal.learner, [(word, ("", "")) for word in asked], goal)
+
+
+def repeat(probe: Probe) -> Probe:
+    if probe.goal:
+        return start_for(probe.goal)
+    return start(probe.learner, list(dict.fromkeys(probe.items.values_list("sound", "place"))))
+
+
+def _probe(learner: User, asked: list[tuple[Word, Cell]], goal: Goal | None = None) -> Probe:
+    probe = Probe.objects.create(learner=learner, goal=goal)
+    ProbeItem.objects.bulk_create(
+        ProbeItem(probe=probe, number=number, word=word, sound=sound, place=place)
+        for number, (word, (sound, place)) in enumerate(asked, start=1)
+    )
+    return probe
+
+
+@transaction.atomic
+def score(
+    item: ProbeItem,
+    decision: str,
+    *,
+    instructor: User,
+    said_instead: str | None = None,
+    seen: UUID | None = None,
+) -> None:
+    """An empty `decision` takes the score back, and the computer's stands if it has one.
+
+    Raises RuledMeanwhile if a colleague has given a score other than the one `seen`.
+    """
+    item = ProbeItem.objects.select_for_update().get(pk=item.pk)
+    if decision and not item.attempt:
+        learner = item.probe.learner
+        item.attempt = rulings.log_unfilmed(learner, item.word, key=uuid4(), is_trial=True)
+        item.save(update_fields=["attempt"])
+    if item.attempt and decision:
+        rulings.rule(
+            item.attempt,
+            decision,
+            instructor=instructor,
+            in_person=True,
+            said_instead=said_instead,
+            seen=seen,
+            approves=False,
+        )
+    elif item.attempt and (ruling := item.attempt.rulings.standing().first()):
+        if ruling.instructor != instructor and ruling.pk != seen:
+            raise rulings.RuledMeanwhile
+        rulings.undo(ruling, instructor=instructor)
