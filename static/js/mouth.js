@@ -12,15 +12,14 @@ export const VIEWS = {
   close: { top: -0.6, height: 1.425 },
   square: { top: -0.8, height: 1.9 },
   mouth: { top: -0.95, height: 2.05 },
-  face: { top: -3.2, height: 4.5 },
+  face: { top: -3.1, height: 4.5 },
 };
 
 const PAINT = { inside: "#38121b", tongue: "#cf6a7a", teeth: "#fffdf7", gaps: "#cfc5b8", iris: "#3a2417", shirt: "#0b6470" };
 const TOOTH_EDGES = [0, 0.115, 0.21, 0.29, 0.355, 0.41];
 
-// The person's choice of skin, from css/tokens.css.
-const style = getComputedStyle(document.documentElement);
-const colour = (name) => style.getPropertyValue(`--${name}`);
+/** Of the chosen skin, from css/tokens.css. */
+const colour = (context, name) => getComputedStyle(context.canvas).getPropertyValue(`--${name}`);
 
 /** The canvas's context, set up so that `view` fills its height. */
 export function mouthContext(canvas, view = VIEWS.close) {
@@ -60,30 +59,30 @@ function oval(x, y, across, down) {
 }
 
 function drawEye(context, side) {
-  const x = 0.62 * side;
-  const eye = new Path2D(`M${x - 0.28} -1.38Q${x} -1.64 ${x + 0.28} -1.38Q${x} -1.2 ${x - 0.28} -1.38Z`);
+  const x = 0.6 * side;
+  const eye = new Path2D(`M${x - 0.27} -1.24Q${x} -1.58 ${x + 0.27} -1.24Q${x} -1.1 ${x - 0.27} -1.24Z`);
   fill(context, eye, PAINT.teeth);
-  fill(context, oval(x, -1.4, 0.105, 0.105), PAINT.iris);
-  fill(context, oval(x + 0.035, -1.435, 0.028, 0.028), PAINT.teeth);
-  stroke(context, eye, colour("skin-line"), 0.025);
-  stroke(context, new Path2D(`M${0.33 * side} -1.76Q${0.65 * side} -1.9 ${0.96 * side} -1.73`), colour("hair"), 0.07);
+  fill(context, oval(x, -1.29, 0.12, 0.12), PAINT.iris);
+  fill(context, oval(x + 0.035, -1.33, 0.035, 0.035), PAINT.teeth);
+  stroke(context, eye, colour(context, "skin-line"), 0.025);
+  stroke(context, new Path2D(`M${0.33 * side} -1.7Q${0.63 * side} -1.8 ${0.9 * side} -1.62`), colour(context, "hair"), 0.055);
 }
 
 function drawFace(context, jaw) {
-  const [skin, line, chin] = [colour("skin"), colour("skin-line"), 0.76 + 0.6 * jaw];
+  const [skin, line, chin] = [colour(context, "skin"), colour(context, "skin-line"), 0.8 + 0.6 * jaw];
   const outlined = (path) => {
     fill(context, path, skin);
     stroke(context, path, line, 0.015);
   };
-  fill(context, new Path2D("M-9 -9H9V9H-9Z"), colour("behind-face"));
+  fill(context, new Path2D("M-9 -9H9V9H-9Z"), colour(context, "behind-face"));
   fill(context, new Path2D("M-2.4 2Q-2.2 1 -.7 .9H.7Q2.2 1 2.4 2Z"), PAINT.shirt);
   outlined(new Path2D("M-.72 0V.95Q0 1.7 .72 .95V0Z"));
-  fill(context, oval(0, -1.85, 1.52, 1.27), colour("hair"));
-  for (const side of [-1, 1]) outlined(oval(1.36 * side, -1.05, 0.2, 0.38));
-  const cheeks = `M-1.33 -1.5C-1.36 -.1 -.75 ${chin} 0 ${chin}S1.36 -.1 1.33 -1.5`;
+  fill(context, oval(0, -1.7, 1.52, 1.3), colour(context, "hair"));
+  for (const side of [-1, 1]) outlined(oval(1.36 * side, -0.95, 0.2, 0.38));
+  const cheeks = `M-1.33 -1.5C-1.45 .1 -.8 ${chin} 0 ${chin}S1.45 .1 1.33 -1.5`;
   outlined(new Path2D(`${cheeks}Q1.25 -2.1 .8 -2.5Q0 -2.15 -1.1 -2.2Q-1.3 -1.9 -1.33 -1.5Z`));
   for (const side of [-1, 1]) drawEye(context, side);
-  const nose = "M-.12 -1.2Q-.13 -.85 -.24 -.66C-.35 -.52 -.25 -.43 -.15 -.46Q0 -.37 .15 -.46C.25 -.43 .35 -.52 .24 -.66";
+  const nose = "M-.12 -1.08Q-.13 -.85 -.24 -.66C-.35 -.52 -.25 -.43 -.15 -.46Q0 -.37 .15 -.46C.25 -.43 .35 -.52 .24 -.66";
   stroke(context, new Path2D(nose), line, 0.022);
 }
 
@@ -132,11 +131,11 @@ export function drawMouth(canvas, shape, view) {
   const context = mouthContext(canvas, view);
   const { outer, inner } = shape;
   drawFace(context, shape.jaw);
-  fill(context, around(outer), colour("lip"));
-  fill(context, closed(upper(outer), upper(inner).reverse()), colour("upper-lip"));
+  fill(context, around(outer), colour(context, "lip"));
+  fill(context, closed(upper(outer), upper(inner).reverse()), colour(context, "upper-lip"));
   drawInside(context, shape);
-  stroke(context, around(outer), colour("skin-line"), 0.01);
-  stroke(context, around(inner), colour("skin-line"), 0.016);
+  stroke(context, around(outer), colour(context, "skin-line"), 0.01);
+  stroke(context, around(inner), colour(context, "skin-line"), 0.016);
 }
 
 /** Dashed lips over whatever the canvas shows. Light on dark, so that they show on any skin. */

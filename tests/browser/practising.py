@@ -15,7 +15,8 @@ def wait_for_state(page, state):
 
 def open_word(page, text):
     """From the list of words, past the demonstration if it is shown."""
-    for folded in page.locator("details:not([open]) > summary").all()[:1]:
+    page.get_by_role("link", name="Choose my look").wait_for()
+    for folded in page.locator(".more-words:not([open]) summary").all():
         folded.click()
     page.get_by_role("link", name=re.compile(rf"^{text}\b")).click()
     wait_for_state(page, "demo|starting|watch|fault")

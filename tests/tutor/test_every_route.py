@@ -31,7 +31,7 @@ RULES = [
         SIGNED_IN,
         "home accounts:sign_out accounts:change_password accounts:still_open practice:words",
     ),
-    (SIGNED_IN, "practice:sounds practice:sound"),
+    (SIGNED_IN, "practice:sounds practice:sound practice:look"),
     (INSTRUCTORS | {"lone"}, "curriculum:sound_sign"),
     (LEARNERS | {"instructor"}, "curriculum:sound_sign_clip"),
     (LEARNERS | {"lone"}, "practice:progress practice:run_start"),

@@ -9,6 +9,7 @@ from tutor.accounts import cards
 from tutor.accounts.forms import AccountForm
 from tutor.accounts.microphone import counts_field
 from tutor.accounts.models import Class, Role, SignInCard, User
+from tutor.accounts.models.looks import Look
 from tutor.accounts.text import one_line
 
 
@@ -91,10 +92,21 @@ class LearnerForm(forms.ModelForm):
         required=False,
     )
     counts = counts_field(can_follow_class=True)
+    look = forms.ChoiceField(
+        label=_("How their pages look"),
+        label_suffix="",
+        choices=Look,
+        required=False,
+        widget=forms.RadioSelect,
+    )
 
     class Meta:
         model = User
-        fields = ["name", "mark", "counts"]
+        fields = ["name", "mark", "counts", "look"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["look"] = self.instance.shown_look
 
 
 class MoveForm(forms.Form):

@@ -159,6 +159,10 @@ class Attempt(models.Model):
         super().save(*args, **kwargs)
 
     @property
+    def awaits_reply(self) -> bool:
+        return self.sent_for_review_at is not None and not self.decision
+
+    @property
     def counts_as(self) -> Outcome:
         return counts_as(self.result, self.decision)
 

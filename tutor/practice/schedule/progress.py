@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from django.db.models import Count, Max, Q, QuerySet
+from django.db.models import Case, Count, Max, Q, QuerySet, When
 from django.utils import formats, timezone
 
 from tutor.accounts.models import User
@@ -85,6 +85,12 @@ def week(learner: User) -> list[tuple[date, bool]]:
     )
     practised = {moment.date() for moment in recent.datetimes("created_at", "day")}
     return [(day, day in practised) for day in (first + timedelta(days=n) for n in range(7))]
+
+
+def tries(learner: User) -> QuerySet[Attempt]:
+    """Those that can be opened again: first any that await a reply, and then the newest."""
+    waits = Case(When(sent_for_review_at__isnull=False, decision="", then=0), default=1)
+    return _attempts(learner).select_related("word__lesson").order_by(waits, "-created_at")
 
 
 def repeated_words(learner: User) -> list[Word]:

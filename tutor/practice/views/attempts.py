@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -15,6 +16,8 @@ from tutor.media import responses
 from tutor.practice.attempts import feedback
 from tutor.practice.models import Attempt, Ruling, Session
 from tutor.practice.schedule import progress, runs
+
+TRIES_A_PAGE = 8
 
 
 def _own(request: SignedInRequest, attempt_id: UUID) -> Attempt:
@@ -73,6 +76,7 @@ def own_progress(request: SignedInRequest) -> HttpResponse:
         "judges_sound": keeping.allowed(learner).judges_sound,
         "week": week,
         "days": sum(practised for _, practised in week),
+        "tries": Paginator(progress.tries(learner), TRIES_A_PAGE).get_page(request.GET.get("page")),
         "repeated": repeated,
         "pair": progress.first_and_latest(learner, asked or repeated),
         "replies": progress.replies(learner)[:10],

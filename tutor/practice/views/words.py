@@ -16,7 +16,7 @@ from tutor.analysis import problems
 from tutor.curriculum.models import Word
 from tutor.practice.attempts import feedback, replays, voices
 from tutor.practice.attempts.refusals import REFUSALS
-from tutor.practice.schedule import choices, progress, runs
+from tutor.practice.schedule import choices, progress, runs, shelf
 
 
 @require_safe
@@ -24,7 +24,8 @@ def words(request: SignedInRequest) -> HttpResponse:
     user = request.user
     if not keeping.allowed(user).practice:
         return render(request, "practice/turned_off.html")
-    context: dict[str, Any] = {"entries": progress.starred(user, runs.ready_words(user))}
+    lessons = shelf.of(user)
+    context: dict[str, Any] = {"shelf": lessons, "has_words": lessons.in_view or lessons.folded}
     if user.is_learner:
         today = runs.today(user)
         context |= {
