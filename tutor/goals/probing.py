@@ -40,7 +40,7 @@ def start(learner: User, cells: list[Cell]) -> Probe:
     lesson = Lesson.objects.create(
         title=_("Probe"), owner=learner, language="en", archived_at=timezone.now()
     )
-    words = authoring.add_words(lesson, [entry.text for entry, _cell in asked], reuse_films=False)
+    words = authoring.add_words(lesson, [entry.text for entry, _cell in asked])
     return _probe(learner, [(word, cell) for word, (_e, cell) in zip(words, asked, strict=True)])
 
 
