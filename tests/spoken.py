@@ -17,6 +17,11 @@ def need_the_model():
         pytest.skip("needs the speech model: run `liptutor fetch-models`")
 
 
+def need_the_voice():
+    if not speech_model.voice_is_here():
+        pytest.skip("needs the synthetic voice: run `liptutor fetch-models`")
+
+
 def opening(name, words):
     """The frames and sound of a clip's first `words` words, with a still, quiet rest each side."""
     path = faces.corpus(f"grid/{name}.mp4")

@@ -27,7 +27,7 @@ def create_first_account(page, server, name="Tess"):
     press(page, "Create account")
 
 
-def add_learner(page, name, *, has_consent=True):
+def add_learner(page, name, *, has_consent=True, counts="Lips only"):
     """With a password, in a class that is made on first need."""
     follow(page, "Classes")
     page.get_by_label("Class name").wait_for()
@@ -36,7 +36,7 @@ def add_learner(page, name, *, has_consent=True):
         page.get_by_role("link", name="Learners", exact=True).click()
     else:
         page.get_by_label("Class name").fill("Robins")
-        page.get_by_role("radio", name="Lips only").check()
+        page.get_by_role("radio", name=counts).check()
         press(page, "Create class")
     follow(page, "Add a learner with a password")
     fill_account(page, name)

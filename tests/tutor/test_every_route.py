@@ -51,6 +51,7 @@ RULES = [
     (
         LEARNERS | {"instructor"},
         """curriculum:picture curriculum:sign_clip curriculum:reference_video practice:word
+        curriculum:synthetic_voice
         practice:mouth""",
     ),
     (SIGNED_IN, "practice:exercises"),
@@ -142,6 +143,7 @@ def addresses(people, instructor, learner, reference, make_attempt, monkeypatch)
     certificates.issue(["localhost"])
     word, school_class = reference.word, class_of(instructor)
     word.picture, word.sign_clip = ContentFile(b"12", "a.webp"), ContentFile(b"12", "a.mp4")
+    reference.synthetic_voice.save("a.wav", ContentFile(b"12"))
     word.text = word.tip = word.lesson.title = reference.speaker.name = MARKUP
     learner.name = instructor.name = school_class.name = MARKUP
     for named in (word, word.lesson, reference.speaker, learner, instructor, school_class):

@@ -260,6 +260,11 @@ def imagine(spoken: list[str], language: str, *, is_awaited: bool) -> list[list[
     return lane.run(imagining.lips, spoken, language) if spoken else []
 
 
+def speak(spoken: str, language: str, *, is_awaited: bool) -> tuple[bytes, StoredCurves]:
+    """An imagined word in the computer's voice, as a WAV file, and its curves."""
+    return (_PRACTICE if is_awaited else _LESSONS).run(imagining.voice, spoken, language)
+
+
 def check_lesson(clips: dict[str, list[Clip]]) -> dict[str, Checked]:
     """Each word's poor or odd takes, its look-alikes, and how much of it shows on the lips."""
     return _LESSONS.run(references.check, clips) if clips else {}

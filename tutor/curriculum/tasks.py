@@ -18,7 +18,7 @@ from huey.contrib.djhuey import db_task
 from tutor import analysis
 from tutor.analysis import api, phonetics, problems
 from tutor.analysis.results import Prepared
-from tutor.curriculum import checking, films, imagining, replacing, speech
+from tutor.curriculum import checking, films, imagining, replacing, speech, synthetic_voices
 from tutor.curriculum.models import Lesson, Reference, SoundSign, Take, Word
 from tutor.media import files, outages
 
@@ -78,6 +78,7 @@ def check_lesson(lesson_id: UUID, task: Task | None = None) -> None:
         logger.exception("Could not compare the takes of lesson %s", lesson_id)
     unchanged = Lesson.objects.filter(pk=lesson_id, unchecked_since=lesson.unchecked_since)
     unchanged.update(unchecked_since=None)
+    make_voices()
     prepare_speech(lesson_id)
 
 
@@ -90,6 +91,17 @@ def imagine_words() -> None:
         if lesson.owner_id and phonetics.has_sounds(lesson.language):
             note_change(lesson.pk)
         imagine_words()
+    else:
+        make_voices()
+
+
+@db_task(priority=-2)
+def make_voices(after: UUID | None = None) -> None:
+    """Ahead of need, so that no learner waits for one."""
+    waiting = synthetic_voices.waiting().filter(pk__gt=after or UUID(int=0)).order_by("pk")
+    if batch := list(waiting.values_list("pk", flat=True)[:SPEECH_BATCH]):
+        synthetic_voices.make(waiting.filter(pk__in=batch), is_awaited=False)
+        make_voices(batch[-1])
 
 
 @db_task(priority=-1)

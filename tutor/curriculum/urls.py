@@ -43,6 +43,7 @@ urlpatterns = [
     path("sounds/<str:symbol>/sign/", sound_signs.edit, name="sound_sign"),
     path("sound-signs/<uuid:sign_id>/", sound_signs.clip, name="sound_sign_clip"),
     path(REFERENCE + "video/", media.reference_video, name="reference_video"),
+    path(REFERENCE + "voice/", media.synthetic_voice, name="synthetic_voice"),
     path(REFERENCE + "retire/", references.retire, name="retire_reference"),
     path(REFERENCE + "retire/everywhere/", films.retire_everywhere, name="retire_film"),
     path(REFERENCE + "takes/", references.add_take, name="add_take"),

@@ -19,6 +19,7 @@ from tutor.media import outages
 
 PLAYABLE_TYPES = {
     ".mp4": "video/mp4",
+    ".wav": "audio/wav",
     ".jpg": "image/jpeg",
     ".png": "image/png",
     ".webp": "image/webp",

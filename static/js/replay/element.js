@@ -150,13 +150,14 @@ class LipReplay extends HTMLElement {
       this.#cursors.push(drawVoices(figure.querySelector("svg"), sides));
     }
     for (const { side } of sides) this.#part(`[data-do=hear-${side}]`).hidden = !this.#soundOf(side);
+    this.#part("[data-part=synthetic]").hidden = !this.#data.reference.sound;
     this.#part("[data-part=no-sound]").hidden = Boolean(this.#data.reference.voice);
   }
 
   // A page that has just recorded the attempt sets `sound`, a Blob, so the server need not keep it.
   #soundOf(side) {
-    const { video, is_silent: isSilent } = this.#data[side];
-    return (side === "attempt" && this.sound) || (isSilent ? null : video);
+    const { video, sound, is_silent: isSilent } = this.#data[side];
+    return (side === "attempt" && this.sound) || (isSilent ? null : (video ?? sound));
   }
 
   #hear(side) {

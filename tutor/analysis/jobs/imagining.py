@@ -1,7 +1,7 @@
 """Lips and a voice for a word that nobody has filmed."""
 
 import lipmodel
-from tutor.analysis.results import Clip
+from tutor.analysis.results import Clip, StoredCurves
 
 
 def lips(spoken: list[str], language: str) -> list[list[Clip]]:
@@ -13,3 +13,11 @@ def lips(spoken: list[str], language: str) -> list[list[Clip]]:
         ]
         for text in spoken
     ]
+
+
+def voice(spoken: str, language: str) -> tuple[bytes, StoredCurves]:
+    """A WAV file on the time line of the word's takes, and its curves."""
+    from lipmodel import voice  # here, so that the web process never loads the codecs
+
+    samples = lipmodel.speak(spoken, language)
+    return voice.to_wav(samples), voice.measure(samples).to_json()

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from tutor.accounts import alphabet, keeping
 from tutor.accounts.access import SignedInRequest, instructors_only, lesson_writers_only
 from tutor.accounts.pages import form_page
+from tutor.analysis import speech_model
 from tutor.curriculum import authoring, films, overview
 from tutor.curriculum.forms import AssignmentForm, ImportForm, LessonForm, NewLessonForm
 from tutor.curriculum.models import Assignment, Lesson, Reference, Speaker
@@ -73,6 +74,8 @@ def lesson(request: SignedInRequest, lesson_id: UUID) -> HttpResponse:
         "states": states,
         "ready": [state for state in states if state.is_ready],
         "without_example": sum(not (state.is_ready or state.pending) for state in states),
+        "lacks_voice": not speech_model.voice_is_here()
+        and any(state.is_ready and not state.takes for state in states),
         "to_fix": sum(bool(state.warnings) for state in states),
         "pending": sum(len(state.pending) for state in states),
         "removed": lesson.words.exclude(retired_at=None).exclude(is_provisional=True),

@@ -16,6 +16,12 @@ def reference_video(request: SignedInRequest, reference_id: UUID) -> HttpRespons
 
 
 @require_safe
+def synthetic_voice(request: SignedInRequest, reference_id: UUID) -> HttpResponseBase:
+    references = Reference.objects.visible_to(request.user).only("synthetic_voice")
+    return responses.send(request, get_object_or_404(references, pk=reference_id).synthetic_voice)
+
+
+@require_safe
 def picture(request: SignedInRequest, word_id: UUID) -> HttpResponseBase:
     word = get_object_or_404(Word.objects.shown_to(request.user), pk=word_id)
     return responses.send(request, word.picture)

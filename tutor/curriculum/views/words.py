@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from tutor.accounts.access import SignedInRequest
 from tutor.accounts.pages import form_page
-from tutor.curriculum import authoring, replacing, timelines
+from tutor.curriculum import authoring, replacing, synthetic_voices, timelines
 from tutor.curriculum.forms import WordForm
 from tutor.curriculum.models import Word
 from tutor.curriculum.views.lessons import editable_lesson, speakers
@@ -49,11 +49,13 @@ def word(request: SignedInRequest, word_id: UUID) -> HttpResponse:
         return redirect("curriculum:word", word_id)
     every = timelines.of(word, editor=request.user)
     current = [one for one in every if not one.reference.retired_at]
+    imagined = None if current else word.references.active().defer("track").first()
     context = {
         "word": word,
         "lesson": word.lesson,
         "form": form,
         "timelines": current,
+        "voiced": imagined and synthetic_voices.holder(imagined),
         "replaceable": replacing.choices([one.reference for one in current]),
         "retired": [
             t.reference

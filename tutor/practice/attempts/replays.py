@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from tutor.analysis import Clip, api
 from tutor.analysis.results import Asked
-from tutor.curriculum import imagining
+from tutor.curriculum import imagining, synthetic_voices
 from tutor.curriculum.models import Reference, Take, Word
 from tutor.practice.attempts import retention, voices
 from tutor.practice.models import Attempt, AttemptTrack
@@ -82,7 +82,9 @@ def _shown(mouth: dict[str, Any]) -> tuple[float, float]:
 
 def _media(reference: Reference) -> dict[str, Any]:
     video = reverse("curriculum:reference_video", args=[reference.pk]) if reference.video else None
-    return {"video": video, "sound": None, "is_imagined": reference.is_imagined}
+    voiced = synthetic_voices.holder(reference)
+    sound = voiced and reverse("curriculum:synthetic_voice", args=[voiced.pk])
+    return {"video": video, "sound": sound, "is_imagined": reference.is_imagined}
 
 
 def _attempt_video(attempt: Attempt) -> str | None:

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_safe
 from tutor.accounts import keeping
 from tutor.accounts.access import SignedInRequest
 from tutor.accounts.class_forms import LineField
+from tutor.curriculum import synthetic_voices
 from tutor.curriculum.models import Activity, Word
 from tutor.media import responses
 from tutor.practice.attempts import replays
@@ -133,4 +134,5 @@ def media(request: SignedInRequest, question_id: UUID) -> HttpResponseBase:
     reference = which_word.clip_of(_own(request, question_id))
     if reference is None:
         raise Http404
-    return responses.send(request, reference.video or reference.synthetic_voice)
+    voiced = synthetic_voices.holder(reference)
+    return responses.send(request, voiced.synthetic_voice if voiced else reference.video)
