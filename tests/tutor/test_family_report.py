@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.html import strip_tags
 
 from tests.school import class_of
+from tutor.curriculum import authoring
 from tutor.practice.review import rulings
 from tutor.reports.models import Comment
 from tutor.reports.periods import Period
@@ -79,3 +80,12 @@ def test_too_much_text_or_bad_dates_save_nothing(write):
     backwards = Period(until(0).last, until(0).first)
     assert write("x" * 4001) == write("Fine", backwards) == 400
     assert not Comment.objects.exists()
+
+
+def test_homework_stands_as_it_did_then_though_its_lesson_is_archived(read, make_attempt, lesson):
+    lesson.assignments.update(days=3, starts_on=until(6).last, due_on=until(2).last)
+    for days in (5, 4, 3):
+        make_attempt(created_at=timezone.now() - timedelta(days=days))
+    authoring.set_archived(lesson, True)
+    assert "done on 3 of 3 days" in read().text and "done on 2 of 3 days" in read(until(4)).text
+    assert "Homework:" not in read(until(7)).text + read(until(-40)).text

@@ -12,6 +12,7 @@ from tutor.accounts.models import Counts
 from tutor.bank import sounds
 from tutor.goals.models import ProbeItem
 from tutor.practice.models import Attempt, AttemptSound, Outcome, Result, Sound, counts_as
+from tutor.practice.models.success import percent
 
 SHOWS_ENOUGH = 0.7  # of `sounds.plainness`, for the lips to stand in for a sound; a guess
 _RIGHT = {Outcome.MATCH: True, Outcome.NO_MATCH: False}
@@ -112,7 +113,7 @@ class Point:
 
     @property
     def percent(self) -> int:
-        return round(100 * self.right / self.tries) if self.tries else 0
+        return percent(self.right, self.tries) or 0
 
     def reaches(self, percent: int) -> bool:
         return 100 * self.right >= percent * self.tries

@@ -1,7 +1,7 @@
 """What an instructor's report on one learner shows."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import cached_property
 from uuid import UUID
@@ -15,6 +15,8 @@ from tutor.goals import progress
 from tutor.goals.progress import Progress
 from tutor.practice.models import ApprovedTake, Attempt, Session, State
 from tutor.practice.review import agreement, sessions
+from tutor.practice.schedule import homework
+from tutor.practice.schedule.homework import Homework
 from tutor.reports import hints, tallies, trends
 from tutor.reports.periods import Period
 from tutor.reports.sounds import SoundFigures
@@ -100,6 +102,20 @@ class LearnerFigures:
     @property
     def practising(self) -> list[WordRow]:
         return [row for row in self.words if row.state == State.PRACTISING]
+
+    @property
+    def has_probes(self) -> bool:
+        return any(goal.probes for goal in self.goals)
+
+    @cached_property
+    def homework(self) -> list[Homework]:
+        """What was set for any of these days, as it stood at their end."""
+        first, last = self.period.first, self.period.last
+        return [
+            replace(each, tries_by_day={d: n for d, n in each.tries_by_day.items() if d <= last})
+            for each in homework.of(self.learner, archived_too=True)
+            if each.assignment.first_day <= last and first <= (each.assignment.due_on or first)
+        ]
 
     @cached_property
     def sessions(self) -> dict[Session, sessions.Score]:

@@ -9,13 +9,10 @@ from django.db.models import Count, QuerySet
 
 from tutor.accounts.models import User
 from tutor.practice.models import Attempt, Decision, Outcome, Result, Sound, Voice, counts_as
+from tutor.practice.models.success import percent
 from tutor.reports.periods import Period
 
 LEAST_FOR_A_RATE = 4  # a guess
-
-
-def percent(part: int, whole: int) -> int | None:
-    return int(100 * part / whole + 0.5) if whole else None
 
 
 @dataclass(slots=True)

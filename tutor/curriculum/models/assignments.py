@@ -18,9 +18,9 @@ class AssignmentQuerySet(models.QuerySet["Assignment"]):
         classes = Class.objects.active().filter(learners=learner)
         return self.filter(Q(learner=learner) | Q(school_class__in=classes))
 
-    def homework(self) -> Self:
+    def homework(self, *, archived_too: bool = False) -> Self:
         unset = Q(due_on=None, tries=None, days=None, note="")
-        return self.filter(lesson__archived_at=None).exclude(unset)
+        return (self if archived_too else self.filter(lesson__archived_at=None)).exclude(unset)
 
     def taught_by(self, user: User) -> Self:
         return self.filter(

@@ -45,3 +45,8 @@ def sound_counts_as(outcome: str, *, of_word: str, decision: str) -> Sound:
     if decision and outcome == Sound.MATCH and of_word != Sound.NO_MATCH:
         return Sound.UNSURE
     return Sound(outcome)
+
+
+def percent(part: int, whole: int) -> int | None:
+    """Halves round up, so that 5 of 8 is 63% on every page."""
+    return int(100 * part / whole + 0.5) if whole else None

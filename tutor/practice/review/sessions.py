@@ -12,7 +12,7 @@ from tutor.accounts.models import User
 from tutor.curriculum.models import Word
 from tutor.practice.models import Attempt, Decision, Ruling, Session
 from tutor.practice.review import approvals, rulings
-from tutor.practice.schedule import runs, scheduling
+from tutor.practice.schedule import runs
 
 
 @dataclass(frozen=True)
@@ -87,12 +87,9 @@ def score(
 @transaction.atomic
 def take_back(ruling: Ruling, *, instructor: User) -> None:
     """A try that no camera saw was only its score, so it leaves the log with it."""
-    attempt = ruling.attempt
-    if attempt.is_filmed:
-        rulings.undo(ruling, instructor=instructor)
-    else:
-        attempt.delete()
-        scheduling.refresh(attempt.learner, attempt.word)
+    rulings.undo(ruling, instructor=instructor)
+    if not ruling.attempt.is_filmed:
+        Attempt.objects.filter(pk=ruling.attempt_id).delete()
 
 
 def rulings_in(session: Session) -> QuerySet[Ruling]:

@@ -96,9 +96,10 @@ class Homework:
         return State.UNDER_WAY if self.tries else State.NOT_STARTED
 
 
-def of(learner: User) -> list[Homework]:
+def of(learner: User, *, archived_too: bool = False) -> list[Homework]:
     """Soonest due first. What is set for them alone replaces their class's for that lesson."""
-    assignments = list(soonest_first(Assignment.objects.for_learner(learner).homework()))
+    theirs = Assignment.objects.for_learner(learner).homework(archived_too=archived_too)
+    assignments = list(soonest_first(theirs))
     own = {each.lesson_id for each in assignments if each.learner_id}
     return count([(a, learner) for a in assignments if a.learner_id or a.lesson_id not in own])
 
