@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser import steps
 
+TABLET, PHONE = (1024, 768), (390, 664)  # a phone's page, between the browser's own bars
 RESULTS = ["match", "half_way", "no_voice", "lips_only", "someone_else", "unsure", "unusable"]
 
 
@@ -89,6 +90,18 @@ def wait_until_it_moves(canvas):
     )
 
 
+def assert_in_view(page, *selectors):
+    """Each is whole between the top of the screen and the bar, with no scrolling."""
+    for width, height in (PHONE, TABLET):
+        page.set_viewport_size({"width": width, "height": height})
+        bar = page.locator(".action").bounding_box()
+        assert bar["y"] + bar["height"] <= height + 1
+        for selector in selectors:
+            box = page.locator(f"{selector}:visible").last.bounding_box()
+            assert box["y"] >= 0 and box["y"] + box["height"] <= bar["y"], (width, selector)
+        assert page.locator(".mouths canvas:visible").first.bounding_box()["height"] >= 110
+
+
 def assert_fits_everyone(page):
     """No axe violation and no sideways scrolling: on a laptop in light, and a phone in dark."""
     for width, scheme in [(360, "dark"), (1280, "light")]:
@@ -96,3 +109,5 @@ def assert_fits_everyone(page):
         page.emulate_media(color_scheme=scheme)
         steps.assert_accessible(page)
         assert page.evaluate("document.documentElement.scrollWidth") <= width
+        for middle in page.locator(".middle").all():
+            assert middle.evaluate("middle => middle.scrollWidth <= middle.clientWidth")

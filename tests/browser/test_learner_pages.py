@@ -5,10 +5,10 @@ from playwright.sync_api import expect
 
 from tests import faces
 from tests.browser import practising, steps
+from tests.browser.practising import assert_in_view
 from tests.browser.scenes import Scene
 from tests.lipmodel.test_hints import WORDS
 
-TABLET, PHONE = (1024, 768), (390, 664)  # a phone's page, between the browser's own bars
 COUNT_CAMERAS = """
 const { getUserMedia } = MediaDevices.prototype;
 MediaDevices.prototype.getUserMedia = function (wanted) {
@@ -22,18 +22,6 @@ SHOWS_EYES = """canvas => {
   return data.some((blue, at) => at % 4 === 2 && blue > 240);
 }"""
 ZOOM = "video => -new DOMMatrix(video.style.transform).a"
-
-
-def assert_in_view(page, *selectors):
-    """Each is whole between the top of the screen and the bar, with no scrolling."""
-    for width, height in (PHONE, TABLET):
-        page.set_viewport_size({"width": width, "height": height})
-        bar = page.locator(".action").bounding_box()
-        assert bar["y"] + bar["height"] <= height + 1
-        for selector in selectors:
-            box = page.locator(f"{selector}:visible").last.bounding_box()
-            assert box["y"] >= 0 and box["y"] + box["height"] <= bar["y"], (width, selector)
-        assert page.locator(".mouths canvas:visible").first.bounding_box()["height"] >= 110
 
 
 def test_a_result_is_brief_and_clear_of_the_bar(practice_server, open_page):

@@ -42,4 +42,5 @@ def test_a_word_matches_and_its_look_alike_has_the_wrong_sound_marked(
     expect(page.locator("[data-hint=sound]")).to_contain_text("I heard b. Say m.")
     expect(page.get_by_role("img", name="0 of 3 stars")).to_be_visible()
     expect(page.locator("#go")).to_have_text("Try again")
+    practising.assert_in_view(page, ".result > .hint", ".hinted", ".stars", "[data-send]")
     practising.assert_fits_everyone(page)
