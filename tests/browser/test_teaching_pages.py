@@ -62,7 +62,11 @@ def test_reports_and_review(page):
     visit(page, "Sample C")
     visit(page, "Report for the family")
     expect(page.get_by_text("do not show how well other people")).to_be_visible()
+    expect(page.locator("#comments")).to_contain_text("Sample comments")
     assert [sheets(page, paper) for paper in ("A4", "Letter")] == [1, 1]
+    page.go_back()
+    page.locator("#sessions a").click()
+    expect(page.locator("[data-figure=score]")).to_have_text("6 of 10 right, 2 with no help")
     page.go_back()
     page.locator("#words a").first.click()
     practising.replay(page)

@@ -11,6 +11,7 @@ from tests.school import class_of
 from tests.tutor.test_dashboards import table
 from tutor.curriculum import authoring
 from tutor.curriculum.models.words import same_key
+from tutor.practice.attempts import approved_takes
 from tutor.practice.models import (
     ApprovedTake,
     Attempt,
@@ -148,6 +149,21 @@ def test_a_word_in_two_lessons_is_one_row(client, say, learner, instructor, refe
     client.force_login(instructor)
     page = client.get(reverse("reports:attempts", args=[learner.pk, twin.pk]))
     assert len(page.context["page"]) == 3
+    first, latest = progress.first_and_latest(learner, [twin])
+    assert (
+        len(progress.repeated_words(learner)) == 1
+        and (latest.created_at - first.created_at).days == 2
+    )
+
+
+def test_an_approved_take_serves_the_same_word_in_another_lesson(say, learner, instructor):
+    attempt = say("no_match")
+    rulings.rule(attempt, "right", instructor=instructor)
+    other = authoring.create_lesson("More", owner=instructor, classes=[class_of(instructor)])
+    twin = other.words.create(text="Mama")
+    assert approved_takes.words_by_attempt(learner, other) == {attempt.pk: twin}
+    other.words.update(given_sounds="m-uh-m-AH")
+    assert approved_takes.words_by_attempt(learner, other) == {}
 
 
 def test_sameness_ignores_capitals_and_region_but_not_language():

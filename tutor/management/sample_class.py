@@ -12,6 +12,7 @@ from tutor.accounts import enrolment
 from tutor.accounts.models import Class, Counts, Role, User
 from tutor.curriculum import authoring
 from tutor.curriculum.models import Lesson, Take, Word
+from tutor.management import sample_sessions
 from tutor.practice.models import (
     ApprovedTake,
     Attempt,
@@ -58,6 +59,8 @@ def create(lesson: Lesson) -> User:
     ):
         if idle is not None:
             history.write(learner, skill, idle)
+    together = school_class.learners.filter(name__in=["Sample A", "Sample C"])
+    sample_sessions.create(list(together), words[:2], instructor)
     enrolment.record_parents_consent(school_class.learners.all(), by=instructor)
     return instructor
 

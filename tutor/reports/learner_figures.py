@@ -1,6 +1,6 @@
 """What an instructor's report on one learner shows."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import cached_property
@@ -13,8 +13,8 @@ from tutor.accounts.models import User
 from tutor.curriculum.models import Lesson, Word
 from tutor.goals import progress
 from tutor.goals.progress import Progress
-from tutor.practice.models import ApprovedTake, Attempt, Session, State
-from tutor.practice.review import agreement, sessions
+from tutor.practice.models import Attempt, Session, State
+from tutor.practice.review import agreement, approvals, sessions
 from tutor.practice.schedule import homework
 from tutor.practice.schedule.homework import Homework
 from tutor.reports import hints, tallies, trends
@@ -79,16 +79,15 @@ class LearnerFigures:
         words = Words(Lesson.objects.active().assigned_to(self.learner), self._tried)
         counts, parts = words.gather(self._tallies), words.gather(self._parts)
         states = words.states([self.learner], self.period)
-        takes = ApprovedTake.objects.in_use().filter(ruling__learner=self.learner)
-        approved = Counter(
-            words.shown_for.get(pk) for pk in takes.values_list("ruling__attempt__word", flat=True)
-        )
+        approved = approvals.counts(self.learner)
         rows = []
         for word in words.listed:
             key = (self.learner.pk, word.pk)
             tally = Tally.of(counts.get(key, ()))
             state = state_shown(states.get(key), tally)
-            rows.append(WordRow(word, tally, Parts.of(parts.get(key, ())), approved[word], state))
+            rows.append(
+                WordRow(word, tally, Parts.of(parts.get(key, ())), approved[word.same_key], state)
+            )
         return rows
 
     @property

@@ -13,8 +13,8 @@ from tutor.accounts.models import Counts, User
 from tutor.analysis import Briefing, Clip
 from tutor.curriculum import imagining
 from tutor.curriculum.models import Reference, Take, Word
-from tutor.practice.attempts import matched_takes, standards
-from tutor.practice.models import ApprovedTake, AttemptTrack, MatchedTake
+from tutor.practice.attempts import approved_takes, matched_takes, standards
+from tutor.practice.models import AttemptTrack, MatchedTake
 
 HISTORY_LENGTH = 10  # of a learner's latest attempts, as many as the judge reads
 MOST_MATCHED_RIVALS = 27  # takes of other words, the latest; a guess: three each of nine words
@@ -33,7 +33,7 @@ def gather(learner: User, word: Word, allowed: keeping.Allowed) -> Briefing:
         word=word.text,
         speaker=str(learner.pk),
         references=references,
-        approved=_by_word(_approved(learner, word), references),
+        approved=_approved(learner, word, references),
         history=[track.clip for track in latest],
         history_words=[track.attempt.word.text for track in latest],
         language=word.lesson.language,
@@ -73,11 +73,14 @@ def _references(lesson_id: UUID, version: str) -> dict[str, list[Clip]]:
     return dict(clips)
 
 
-def _approved(learner: User, word: Word) -> QuerySet[AttemptTrack]:
-    approved = ApprovedTake.objects.in_use().filter(
-        ruling__learner=learner, ruling__attempt__word__lesson=word.lesson_id
-    )
-    return _tracks().filter(attempt__in=approved.values("ruling__attempt"))
+def _approved(learner: User, word: Word, texts: Container[str]) -> dict[str, list[Clip]]:
+    """Those of the lesson's words, in whichever lesson they were approved."""
+    clips = defaultdict(list)
+    words = approved_takes.words_by_attempt(learner, word.lesson)
+    for track in _tracks().filter(attempt__in=list(words)):
+        if (text := words[track.attempt_id].text) in texts:
+            clips[text].append(track.clip)
+    return dict(clips)
 
 
 def _matched(learner: User, word: Word) -> QuerySet[AttemptTrack]:

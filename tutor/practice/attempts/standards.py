@@ -12,8 +12,8 @@ from tutor.accounts.models import User
 from tutor.analysis import api
 from tutor.analysis.results import SoundClip
 from tutor.curriculum.models import Take, TakeSpeech, Word
-from tutor.practice.attempts import retention
-from tutor.practice.models import ApprovedTake, Voice
+from tutor.practice.attempts import approved_takes, retention
+from tutor.practice.models import Voice
 
 logger = logging.getLogger(__name__)
 
@@ -47,10 +47,10 @@ def approved(learner: User, word: Word) -> list[SoundClip]:
     They are read from the videos themselves, so no other copy of a learner's voice is stored.
     A take with no voice, or with one that may be another's, sets no standard.
     """
-    approvals = ApprovedTake.objects.in_use().filter(ruling__learner=learner)
+    words = approved_takes.words_by_attempt(learner, word.lesson)
     attempts = (
         retention.with_sound()
-        .filter(learner=learner, word=word, pk__in=approvals.values("ruling__attempt"))
+        .filter(pk__in=[attempt for attempt, its in words.items() if its == word])
         .filter(voice=Voice.HEARD)
         .exclude(video="")
         .select_related("track")

@@ -1,11 +1,9 @@
 """How many approved takes a learner has of each word."""
 
 from collections import Counter
-from uuid import UUID
-
-from django.db.models import Count
 
 from tutor.accounts.models import User
+from tutor.curriculum.models.words import SameKey, same_key
 from tutor.practice.models import ApprovedTake
 
 WANTED = 3  # approved takes of each word, the number that the model card measures
@@ -13,7 +11,10 @@ WANTED = 3  # approved takes of each word, the number that the model card measur
 MOST_FROM_SESSIONS = 6
 
 
-def counts(learner: User) -> Counter[UUID]:
-    """Those in use, by word."""
+def counts(learner: User) -> Counter[SameKey]:
+    """Those in use, by `Word.same_key`."""
     in_use = ApprovedTake.objects.in_use().filter(ruling__learner=learner)
-    return Counter(dict(in_use.values_list("ruling__attempt__word").annotate(Count("pk"))))
+    rows = in_use.values_list(
+        "ruling__attempt__word__text", "ruling__attempt__word__lesson__language"
+    )
+    return Counter(same_key(*row) for row in rows)

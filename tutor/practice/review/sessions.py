@@ -72,7 +72,9 @@ def score(
 ) -> Ruling:
     """Rule on the take that was just filmed, or else on a try that only the instructor saw."""
     attempt = attempt or rulings.log_unfilmed(session.learner, word, key=key, session=session)
-    has_room = approvals.counts(session.learner)[attempt.word_id] < approvals.MOST_FROM_SESSIONS
+    has_room = (
+        approvals.counts(session.learner)[attempt.word.same_key] < approvals.MOST_FROM_SESSIONS
+    )
     return rulings.rule(
         attempt,
         decision,

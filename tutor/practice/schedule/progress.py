@@ -95,15 +95,20 @@ def tries(learner: User) -> QuerySet[Attempt]:
 
 def repeated_words(learner: User) -> list[Word]:
     """The words with a first and a latest attempt to compare."""
-    counts = _attempts(learner).values("word").annotate(count=Count("pk")).filter(count__gt=1)
-    return list(Word.objects.filter(pk__in=counts.values("word")).select_related("lesson"))
+    counts = dict(_attempts(learner).values_list("word").annotate(Count("pk")))
+    same: defaultdict[SameKey, list[Word]] = defaultdict(list)
+    for word in Word.objects.filter(pk__in=counts).select_related("lesson"):
+        same[word.same_key].append(word)
+    return [words[0] for words in same.values() if sum(counts[word.pk] for word in words) > 1]
 
 
 def first_and_latest(learner: User, words: list[Word]) -> tuple[Attempt, Attempt] | None:
     """The first and latest attempts at whichever of `words` was practised last."""
-    attempts = _attempts(learner).filter(word__in=words).order_by("created_at")
-    latest = attempts.last()
-    return (attempts.filter(word=latest.word_id)[0], latest) if latest else None
+    attempts = _attempts(learner).order_by("created_at")
+    latest = attempts.filter(word__in=scheduling.same_words(learner, *words)).last()
+    if latest is None:
+        return None
+    return attempts.filter(word__in=scheduling.same_words(learner, latest.word))[0], latest
 
 
 def replies(learner: User) -> QuerySet[Ruling]:

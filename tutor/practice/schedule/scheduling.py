@@ -119,12 +119,14 @@ def refresh(learner: User, word: Word) -> Schedule | None:
     return theirs.update_or_create(learner=learner, word_id=last_tried, defaults=values)[0]
 
 
-def same_words(learner: User, word: Word) -> list[UUID]:
-    """This word, and the same one in every other lesson in which the learner has tried it."""
+def same_words(learner: User, *words: Word) -> list[UUID]:
+    """These words, and the same ones in every other lesson in which the learner has tried them."""
     tried = Word.objects.filter(pk__in=learner.attempts.values("word").distinct())
-    rows = tried.exclude(pk=word.pk).order_by().values_list("pk", "text", "lesson__language")
-    key = word.same_key
-    return [word.pk, *(pk for pk, *named in rows if same_key(*named) == key)]
+    rows = tried.order_by().values_list("pk", "text", "lesson__language")
+    keys = {word.same_key for word in words}
+    return list(
+        {word.pk for word in words} | {pk for pk, *named in rows if same_key(*named) in keys}
+    )
 
 
 def of(learner: User) -> dict[SameKey, Schedule]:
