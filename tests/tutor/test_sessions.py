@@ -103,6 +103,10 @@ def test_a_colleague_can_correct_a_score_but_not_the_notes(client, press, sessio
     page = client.post(reverse("practice:session", args=[session.pk]), change, follow=True).text
     assert "1 of 1 right" in page and "Tired today" in page
     assert "A cue" in page and "baba" not in page
+    client.force_login(session.instructor)
+    changed = reverse("practice:review", args=[ruling.attempt_id])
+    assert changed in client.get(reverse("practice:queue")).text
+    assert "1 of 1 right" in client.get(changed, follow=True).text
 
 
 def test_withdrawn_consent_stops_a_session(client, press, session, learner, reference):

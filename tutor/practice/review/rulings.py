@@ -110,7 +110,9 @@ def history(attempt: Attempt) -> QuerySet[Ruling]:
 def changed_by_colleagues(instructor: User) -> QuerySet[Ruling]:
     """This person's rulings that someone else has lately replaced or undone."""
     mine = Ruling.objects.visible_to(instructor).filter(instructor=instructor)
-    changed = mine.filter(undone_at__gte=timezone.now() - CHANGES_SHOWN_FOR)
+    changed = mine.filter(
+        undone_at__gte=timezone.now() - CHANGES_SHOWN_FOR, attempt__is_trial=False
+    )
     ruled_again = mine.filter(attempt=OuterRef("attempt"), created_at__gt=OuterRef("created_at"))
     return (
         changed.filter(~Exists(ruled_again), undone_by__isnull=False)

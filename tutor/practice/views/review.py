@@ -49,8 +49,12 @@ def queue(request: SignedInRequest) -> HttpResponse:
 @uploads.limit(lambda: settings.MAX_ATTEMPT_BYTES)
 def attempt(request: SignedInRequest, attempt_id: UUID) -> HttpResponse:
     """`?then=next` goes on through the queue."""
-    attempts = Attempt.objects.counted().usable().taught_by(request.user)
+    attempts = Attempt.objects.tried().taught_by(request.user)
     attempt = get_object_or_404(attempts.select_related("learner", "word__lesson"), pk=attempt_id)
+    if attempt.problem:  # there is nothing to replay, so it is ruled on where it was scored
+        if attempt.session_id:
+            return redirect("practice:session", attempt.session_id)
+        return redirect("reports:attempts", attempt.learner_id, attempt.word_id)
     form = RulingForm(request.POST or None, request.FILES or None)
     then = request.GET.get("then", "")
     if form.is_valid():
@@ -101,6 +105,7 @@ def just_ruled(request: SignedInRequest, *, beside: User | None = None) -> Rulin
     """
     mine = Ruling.objects.visible_to(request.user).filter(
         attempt__problem="",  # or it has no page to come back to
+        attempt__is_trial=False,
         instructor=request.user,
         created_at__gte=timezone.now() - UNDO_OFFERED_FOR,
     )
