@@ -61,7 +61,7 @@ RULES = [
         "practice:round practice:question practice:question_clip practice:question_media",
     ),
     ({"instructor"}, "practice:homework practice:homework_sheet practice:class_homework"),
-    ({"instructor"}, "practice:lesson_exercises"),
+    ({"instructor"}, "practice:lesson_exercises reports:class_answers reports:learner_answers"),
     ({"learner", "instructor"}, "practice:attempt_video practice:replay"),
     (
         {"learner"},

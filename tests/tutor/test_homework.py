@@ -235,3 +235,14 @@ def test_a_daily_assignment_comes_each_day_though_it_is_learned(learner, referen
     assert runs.plan(learner) == [reference.word]
     tries(1)
     assert runs.plan(learner) == []
+
+
+def test_a_lone_learner_chooses_an_exercise_with_no_words_to_say(client, db):
+    lone = User.objects.create(name="Lou", username="lou", role=Role.LONE_LEARNER)
+    starter = Lesson.objects.create(title="S", starter_key="s")
+    with_clips(starter, "fish", "moon")
+    client.force_login(lone)
+    client.post(reverse("practice:choose"), {"exercises": f"which_word {starter.pk}"})
+    today = runs.today(lone)
+    assert (today.words, [each.kind for each in today.exercises]) == ([], ["which_word"])
+    assert f'value="which_word {starter.pk}" checked' in text(client, reverse("practice:choose"))

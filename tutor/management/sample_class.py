@@ -12,7 +12,7 @@ from tutor.accounts import enrolment
 from tutor.accounts.models import Class, Counts, Role, User
 from tutor.curriculum import authoring
 from tutor.curriculum.models import Lesson, Take, Word
-from tutor.management import sample_sessions
+from tutor.management import sample_exercises, sample_sessions
 from tutor.practice.models import (
     ApprovedTake,
     Attempt,
@@ -62,6 +62,7 @@ def create(lesson: Lesson) -> User:
     together = school_class.learners.filter(name__in=["Sample A", "Sample C"])
     sample_sessions.create(list(together), words[:2], instructor)
     enrolment.record_parents_consent(school_class.learners.all(), by=instructor)
+    sample_exercises.add(lesson, school_class, by=instructor)
     return instructor
 
 

@@ -50,6 +50,7 @@ def erase_long_gone(now: datetime) -> None:
     """Nothing is kept for ever. A lone learner looks after their own data."""
     since = now - timedelta(days=settings.RECORD_RETENTION_DAYS)
     gone = User.objects.filter(role=Role.LEARNER, created_at__lt=since)
+    gone = gone.exclude(rounds__started_at__gte=since)
     for learner in gone.exclude(last_login__gte=since).exclude(attempts__created_at__gte=since):
         with outages.carrying_on("Could not erase learner %s", learner.pk):
             erase_here(learner)

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Reference, Word
-from tutor.practice.models import Ruling
+from tutor.practice.models import Answer, Ruling
 
 
 def render(learner: User, *, stored: Container[str], waiting: int) -> str:
@@ -17,6 +17,7 @@ def render(learner: User, *, stored: Container[str], waiting: int) -> str:
     replies = rulings.exclude(reply="", reply_video="").order_by("-created_at")
     own = Reference.objects.filter(word__lesson__owner=learner).select_related("word__lesson")
     signed = Word.objects.filter(lesson__owner=learner).select_related("lesson")
+    answers = Answer.objects.filter(question__round__learner=learner, attempt=None).reverse()
     context = {
         "learner": learner,
         "today": timezone.localdate(),
@@ -27,6 +28,7 @@ def render(learner: User, *, stored: Container[str], waiting: int) -> str:
         "replies": [each for each in replies if not each.undone_at or each.reply_video],
         "examples": [each for each in own.defer("track") if each.video.name in stored],
         "signs": [word for word in signed if word.sign_clip.name in stored],
+        "answers": answers.select_related("question__word"),
         "sessions": learner.sessions.exclude(notes="").order_by("-started_at"),
         "comments": learner.comments.exclude(text="").order_by("-last"),
         "consents": learner.consents.order_by("-given_at"),

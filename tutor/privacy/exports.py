@@ -27,7 +27,8 @@ def write(learner: User, target: IO[bytes]) -> None:
         for row in learner_rows.rows(learner):
             fields = [field for field in row._meta.concrete_fields if field.name not in LEFT_OUT]
             tables[row._meta.model_name].append({f.name: _value(row, f, archive) for f in fields})
-        words = Word.objects.filter(pk__in=learner.attempts.values("word"))
+        asked = models.Q(pk__in=learner.rounds.values("questions__word"))
+        words = Word.objects.filter(models.Q(pk__in=learner.attempts.values("word")) | asked)
         described = {
             "format": FORMAT,
             "version": VERSION,

@@ -15,9 +15,10 @@ from tutor.curriculum.models import Assignment, Lesson, Word
 from tutor.goals import progress
 from tutor.goals.models import Goal
 from tutor.goals.progress import Progress
-from tutor.practice.models import Attempt, State
+from tutor.practice.models import Attempt, Round, State
 from tutor.practice.review import agreement
 from tutor.reports import hints, tallies
+from tutor.reports.exercises import ExerciseFigures
 from tutor.reports.periods import Period
 from tutor.reports.sounds import SoundFigures
 from tutor.reports.tallies import Parts, Tally, VoiceTally
@@ -61,12 +62,18 @@ class ClassFigures:
     def __init__(self, school_class: Class, period: Period, lesson: Lesson | None = None) -> None:
         self.school_class, self.period, self.lesson = school_class, period, lesson
         latest = Attempt.objects.counted().filter(learner=OuterRef("pk")).order_by("-created_at")
+        rounds = Round.objects.filter(learner=OuterRef("pk"), questions__answers__isnull=False)
         active = school_class.learners.active().annotate(
-            last=Subquery(latest.values("created_at")[:1])
+            last=Subquery(latest.values("created_at")[:1]),
+            last_round=Subquery(rounds.order_by("-started_at").values("started_at")[:1]),
         )
-        self.last_attempts = {learner: learner.last for learner in active}  # type: ignore[attr-defined]
+        self.last_attempts = {
+            learner: max(filter(None, [learner.last, learner.last_round]), default=None)  # type: ignore[attr-defined]
+            for learner in active
+        }
         self.learners: list[User] = list(self.last_attempts)
         self.attempts = tallies.attempts_of(self.learners, period)
+        self.exercises = ExerciseFigures(self.learners, period, lesson)
         if lesson:
             self.attempts = self.attempts.filter(word__in=self._same_as_lessons)
 
@@ -154,7 +161,8 @@ class ClassFigures:
 
     @property
     def practising(self) -> int:
-        return sum(row.total.attempts > 0 for row in self.rows)
+        answering = {learner for learner, *_ in self.exercises.by_learner}
+        return sum(row.total.attempts > 0 or row.learner in answering for row in self.rows)
 
     @cached_property
     def hardest(self) -> list[tuple[Word, Tally]]:

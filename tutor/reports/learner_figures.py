@@ -18,6 +18,7 @@ from tutor.practice.review import agreement, approvals, sessions
 from tutor.practice.schedule import homework
 from tutor.practice.schedule.homework import Homework
 from tutor.reports import hints, tallies, trends
+from tutor.reports.exercises import ExerciseFigures
 from tutor.reports.periods import Period
 from tutor.reports.sounds import SoundFigures
 from tutor.reports.tallies import Parts, Tally
@@ -37,6 +38,7 @@ class LearnerFigures:
     def __init__(self, learner: User, period: Period) -> None:
         self.learner, self.period = learner, period
         self.attempts = tallies.attempts_of([learner], period)
+        self.exercises = ExerciseFigures([learner], period)
 
     @cached_property
     def goals(self) -> list[Progress]:

@@ -23,6 +23,18 @@ urlpatterns = [
         {"kind": "sounds"},
         name="class_sounds",
     ),
+    path(
+        "classes/<uuid:class_id>/answers.csv",
+        dashboards.class_csv,
+        {"kind": "answers"},
+        name="class_answers",
+    ),
+    path(
+        "learners/<uuid:learner_id>/report/answers.csv",
+        dashboards.learner_csv,
+        {"kind": "answers"},
+        name="learner_answers",
+    ),
     path("learners/<uuid:learner_id>/report/", dashboards.learner_dashboard, name="learner"),
     path(
         "learners/<uuid:learner_id>/report/<uuid:word_id>/",

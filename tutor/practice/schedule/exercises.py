@@ -60,6 +60,10 @@ def possible(user: User, wanted: Iterable[Exercise]) -> list[Exercise]:
     return [e for e in wanted if stocks[e.lesson.pk].offers(e.kind, judges_sound=judges_sound)]
 
 
+def on_offer(user: User, lessons: Iterable[Lesson]) -> list[Exercise]:
+    return possible(user, (Exercise(lesson, kind) for lesson in lessons for kind in EXERCISES))
+
+
 def assigned(learner: User, assignments: Iterable[Assignment]) -> list[Exercise]:
     wanted = (
         Exercise(a.lesson, kind) for a in assignments for kind in EXERCISES if kind in a.to_do

@@ -25,8 +25,7 @@ MOST_PAIRS_LISTED = 60
 @require_safe
 def index(request: SignedInRequest) -> HttpResponse:
     user = request.user
-    lessons = dict.fromkeys(word.lesson for word in runs.ready_words(user))
-    found = exercises.possible(user, (Exercise(one, kind) for one in lessons for kind in EXERCISES))
+    found = exercises.on_offer(user, (word.lesson for word in runs.ready_words(user)))
     return render(request, "exercises/index.html", {"entries": exercises.starred(user, found)})
 
 

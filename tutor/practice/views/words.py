@@ -16,7 +16,8 @@ from tutor.analysis import problems
 from tutor.curriculum.models import Word
 from tutor.practice.attempts import feedback, replays, voices
 from tutor.practice.attempts.refusals import REFUSALS
-from tutor.practice.schedule import choices, progress, runs, shelf
+from tutor.practice.schedule import choices, exercises, progress, runs, shelf
+from tutor.practice.schedule.work import Work
 
 
 @require_safe
@@ -77,10 +78,15 @@ def choose(request: SignedInRequest) -> HttpResponse:
     ready = list(runs.ready_words(request.user))
     if request.method == "POST":
         ticked = set(request.POST.getlist("words"))
+        words = [word for word in ready if str(word.pk) in ticked]
         choices.choose(
-            request.user, [word for word in ready if str(word.pk) in ticked], among=ready
+            request.user, words, among=ready, exercises=request.POST.getlist("exercises")
         )
         messages.success(request, _("Your words are saved."))
         return redirect("practice:words")
-    context = {"words": ready, "chosen": runs.assigned_words(request.user)}
+    context = {
+        "words": ready,
+        "exercises": exercises.on_offer(request.user, (word.lesson for word in ready)),
+        "chosen": Work(request.user).steps,
+    }
     return render(request, "practice/choose.html", context)

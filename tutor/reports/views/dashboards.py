@@ -101,6 +101,8 @@ def learner_context(request: SignedInRequest, learner_id: UUID) -> dict[str, Any
 
 
 def _sheet(kind: str, figures: Any, learners: list[User]) -> spreadsheets.Rows:
+    if kind == "answers":
+        return figures.exercises.log()
     if kind == "sounds":
         return spreadsheets.by_sound(learners, figures.attempts)
     return spreadsheets.log(figures.attempts) if kind == "log" else spreadsheets.summary(figures)
