@@ -67,7 +67,9 @@ class Visitor:
             for first in range(0, len(video), 2**18):
                 socket.send(struct.pack(">Bd", 3, 0) + video[first : first + 2**18])
             socket.send('{"type": "end"}')
-            return json.loads(socket.recv(PATIENCE))
+            while (reply := json.loads(socket.recv(PATIENCE))).get("phase") == "queued":
+                pass
+            return reply
 
 
 def rows(data, query, *values):

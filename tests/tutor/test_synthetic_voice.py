@@ -73,7 +73,8 @@ def test_words_get_their_voice_when_its_model_comes(client, add, instructor, mon
         assert "fetch-models" in client.get(page).text
         assert mouth(client, replays.watchable(fish)[0])["sound"] is None
     assert "fetch-models" not in client.get(page).text
-    assert mouth(client, replays.watchable(fish)[0])["sound"]
+    found = mouth(client, replays.watchable(fish)[0])
+    assert found["is_sound_slow"] and client.head(found["sound"]).status_code == 200
     assert len(voices()) == 1
     tasks.resume()
     assert len(voices()) == 2 and not synthetic_voices.waiting()
@@ -91,4 +92,5 @@ def test_a_voice_that_fails_leaves_a_silent_word(client, add, learner, monkeypat
     [word] = add("fish")
     client.force_login(learner)
     found = mouth(client, replays.watchable(word)[0])
-    assert found["shapes"] and found["sound"] is None and synthetic_voices.waiting()
+    assert found["shapes"] and found["is_sound_slow"] and synthetic_voices.waiting()
+    assert client.head(found["sound"]).status_code == 404

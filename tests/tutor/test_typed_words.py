@@ -233,3 +233,14 @@ def test_a_word_with_no_example_is_shown_and_its_attempts_go_to_the_instructor(
     assert "has no example" in client.get(reverse("practice:review", args=[latest.pk])).text
     replay = client.get(reverse("practice:replay", args=[latest.pk])).json()
     assert replay["is_alone"] and bool(replay["attempt"]["video"]) == keeps_video
+
+
+def test_a_lesson_of_over_a_thousand_references_can_be_judged(reference, learner):
+    many = [
+        Reference(word=reference.word, speaker=reference.speaker, status="ready")
+        for _ in range(1200)
+    ]
+    Reference.objects.bulk_create(many)
+    Take.objects.bulk_create(Take(reference=one, start=0, end=1) for one in many)
+    briefing = briefings.gather(learner, reference.word, keeping.allowed(learner))
+    assert len(briefing.references["mama"]) == 1201

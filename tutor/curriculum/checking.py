@@ -11,7 +11,7 @@ from tutor.curriculum.models import Lesson, Take, Word
 def check(lesson: Lesson) -> None:
     in_use = Take.objects.in_use().filter(reference__word__lesson=lesson)
     takes = defaultdict(list)
-    for take in in_use.prefetch_related("reference").order_by("created_at", "start"):
+    for take in in_use.order_by("created_at", "start").with_references():
         takes[str(take.reference.word_id)].append(take)
     found = api.check_lesson({word: [take.clip for take in its] for word, its in takes.items()})
     with transaction.atomic():

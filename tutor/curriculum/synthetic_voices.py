@@ -5,6 +5,7 @@ A word's imagined references all keep the same time, so the first holds the voic
 
 from django.core.files.base import ContentFile
 from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models.fields.files import FieldFile
 
 from tutor.analysis import api, speech_model
 from tutor.curriculum.models import Reference
@@ -34,14 +35,22 @@ def make(references: QuerySet[Reference], *, is_awaited: bool) -> None:
 
 
 def holder(reference: Reference) -> Reference | None:
-    """The reference with the voice that goes with this one, made now if need be."""
+    """The reference that has, or can be given, the voice that goes with this one."""
     if reference.synthetic_voice:
         return reference
     if not reference.is_imagined or reference.retired_at:
         return None
-    make(waiting().filter(word=reference.word_id), is_awaited=True)
-    voiced = _imagined().filter(word=reference.word_id).exclude(synthetic_voice="")
-    return voiced.defer("track").first()
+    first = _imagined().filter(word=reference.word_id).defer("track").first()
+    return first if first and (first.synthetic_voice or waiting().contains(first)) else None
+
+
+def file_for(reference: Reference) -> FieldFile:
+    """It is made now if need be, and is empty if there is none."""
+    voiced = holder(reference) or reference
+    if not voiced.synthetic_voice:
+        make(waiting().filter(pk=voiced.pk), is_awaited=True)
+        voiced.refresh_from_db(fields=["synthetic_voice"])
+    return voiced.synthetic_voice
 
 
 def _imagined() -> QuerySet[Reference]:

@@ -96,6 +96,18 @@ export class Example {
     if (speaker !== this.#speaker || !this.#figure.isConnected) return;
     this.#failure.hidden = Boolean(mouth);
     if (!mouth) return void setTimeout(() => this.#load(), RETRY_MS);
+    if (mouth.is_sound_slow) {
+      // The mouth does not wait for its voice.
+      this.mouth = { ...mouth, sound: null };
+      this.#run();
+      fetch(mouth.sound, { method: "HEAD" }).then(({ ok }) => ok && speaker === this.#speaker && this.#show(mouth), () => {});
+    } else {
+      this.#show(mouth);
+    }
+  }
+
+  #show(mouth) {
+    if (!this.#figure.isConnected) return;
     this.mouth = mouth;
     if (mouth.video ?? mouth.sound) this.#video.src = mouth.video ?? mouth.sound;
     this.#run();

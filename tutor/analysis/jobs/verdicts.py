@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import lipmodel
-from tutor.analysis.jobs import listening
+from tutor.analysis.jobs import clip_cache, listening
 from tutor.analysis.jobs.clip_cache import by_word, utterance
 from tutor.analysis.results import NO_EXAMPLE, POOR_EXAMPLE, Briefing, Clip, Hinted, Judged
 
@@ -21,6 +21,8 @@ def warm_up() -> None:
 def judge_video(video: Path, briefing: Briefing) -> Judged:
     from lipmodel import voice
 
+    if briefing.lesson_version and not clip_cache.lesson(briefing.lesson_version):
+        clip_cache.keep_lesson(briefing.lesson_version, briefing.references)
     attempt = lipmodel.analyse(video, speaker=briefing.speaker).cut()
     judged, attempt = judge_lips(attempt, briefing)
     samples = voice.read(video, judged.duration) if briefing.listens else None

@@ -142,6 +142,15 @@ class TakeQuerySet(models.QuerySet["Take"]):
             reference__word__retired_at=None,
         )
 
+    def with_references(self) -> list["Take"]:
+        """Each track is read once. `prefetch_related` fails on SQLite past 1,000 references."""
+        used = Reference.objects.filter(pk__in=self.values("reference")).select_related("word")
+        takes = list(self)
+        references = {one.pk: one for one in used.only("track", "speaker", "word__text")}
+        for take in (found := [take for take in takes if take.reference_id in references]):
+            take.reference = references[take.reference_id]
+        return found
+
 
 class Take(models.Model):
     """One utterance in a reference, in seconds. To trim it, retire it and make another."""

@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
 from tutor.accounts.access import SignedInRequest
+from tutor.curriculum import synthetic_voices
 from tutor.curriculum.models import Reference, Word
 from tutor.media import responses
 
@@ -17,8 +18,9 @@ def reference_video(request: SignedInRequest, reference_id: UUID) -> HttpRespons
 
 @require_safe
 def synthetic_voice(request: SignedInRequest, reference_id: UUID) -> HttpResponseBase:
-    references = Reference.objects.visible_to(request.user).only("synthetic_voice")
-    return responses.send(request, get_object_or_404(references, pk=reference_id).synthetic_voice)
+    references = Reference.objects.visible_to(request.user).defer("track")
+    reference = get_object_or_404(references, pk=reference_id)
+    return responses.send(request, synthetic_voices.file_for(reference))
 
 
 @require_safe

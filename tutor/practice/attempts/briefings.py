@@ -6,13 +6,13 @@ from functools import lru_cache
 from hashlib import sha256
 from uuid import UUID
 
-from django.db.models import Case, Prefetch, QuerySet, When
+from django.db.models import Case, QuerySet, When
 
 from tutor.accounts import keeping
 from tutor.accounts.models import Counts, User
 from tutor.analysis import Briefing, Clip
 from tutor.curriculum import imagining
-from tutor.curriculum.models import Reference, Take, Word
+from tutor.curriculum.models import Take, Word
 from tutor.practice.attempts import approved_takes, matched_takes, standards
 from tutor.practice.models import AttemptTrack, MatchedTake
 
@@ -66,9 +66,8 @@ def _version(lesson_id: UUID) -> str:
 def _references(lesson_id: UUID, version: str) -> dict[str, list[Clip]]:
     """Read once for each version, since a class asks for the same lesson many times a second."""
     takes = Take.objects.in_use().filter(reference__word__lesson=lesson_id)
-    references = Reference.objects.select_related("word").only("track", "speaker", "word__text")
     clips = defaultdict(list)
-    for take in takes.prefetch_related(Prefetch("reference", references)):
+    for take in takes.order_by("start", "reference__created_at").with_references():
         clips[take.reference.word.text].append(take.clip)
     return dict(clips)
 

@@ -64,7 +64,7 @@ FLAWS = {
     "face_turned": Notice(_("Your face was turned. Look at the camera."), "face_camera"),
     "head_moving": Notice(_("Your head turned. Keep it still."), "face_camera"),
     POOR_EXAMPLE: Notice(_("The example is not clear. It needs a new video."), "no_camera"),
-    NO_EXAMPLE: Notice(_("This word has no example yet, so I cannot check it."), "no_camera"),
+    NO_EXAMPLE: Notice(_("This word has no example yet, so I cannot check it."), "speaker"),
 }
 # In place of "Not sure. Try once more.", where no try can be checked.
 WITHOUT_EXAMPLE = {Result.UNSURE: _("Thank you. A person must check this word.")}

@@ -83,8 +83,12 @@ def _shown(mouth: dict[str, Any]) -> tuple[float, float]:
 def _media(reference: Reference) -> dict[str, Any]:
     video = reverse("curriculum:reference_video", args=[reference.pk]) if reference.video else None
     voiced = synthetic_voices.holder(reference)
-    sound = voiced and reverse("curriculum:synthetic_voice", args=[voiced.pk])
-    return {"video": video, "sound": sound, "is_imagined": reference.is_imagined}
+    return {
+        "video": video,
+        "sound": voiced and reverse("curriculum:synthetic_voice", args=[voiced.pk]),
+        "is_sound_slow": bool(voiced and not voiced.synthetic_voice),  # it is made when asked for
+        "is_imagined": reference.is_imagined,
+    }
 
 
 def _attempt_video(attempt: Attempt) -> str | None:

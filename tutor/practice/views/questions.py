@@ -134,5 +134,4 @@ def media(request: SignedInRequest, question_id: UUID) -> HttpResponseBase:
     reference = which_word.clip_of(_own(request, question_id))
     if reference is None:
         raise Http404
-    voiced = synthetic_voices.holder(reference)
-    return responses.send(request, voiced.synthetic_voice if voiced else reference.video)
+    return responses.send(request, reference.video or synthetic_voices.file_for(reference))
