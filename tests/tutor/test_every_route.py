@@ -44,7 +44,7 @@ RULES = [
         {"instructor"},
         """goals:learner goals:new goals:new_list goals:goal goals:end goals:resume goals:delete
         goals:new_probe goals:probe_goal goals:probe goals:picture goals:repeat_probe
-        goals:delete_probe""",
+        goals:delete_probe goals:take""",
     ),
     ({"lone"}, "accounts:reviewers accounts:invite_reviewer accounts:remove_reviewer"),
     ({"lone"}, "practice:microphone practice:choose"),
@@ -104,7 +104,7 @@ BUTTONS = """accounts:sign_out accounts:archive_class accounts:remove_instructor
     practice:run_start practice:send practice:undo practice:retire_take practice:session_start
     practice:session_score practice:session_camera practice:session_notes practice:session_end
     practice:retire_matched reports:comment
-    goals:end goals:resume goals:probe_goal goals:repeat_probe
+    goals:end goals:resume goals:probe_goal goals:repeat_probe goals:take
     privacy:keep_video privacy:withdraw privacy:refuse
     privacy:pin privacy:move privacy:class_video"""
 MARKUP = "<b>=1+1../x"

@@ -1,9 +1,12 @@
 """Setting a goal, counting it from the log, and opening the next level."""
 
+from datetime import timedelta
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from django.utils import timezone
 
 from tests.school import class_of
 from tests.tutor.goal_log import day, practise, said
@@ -13,6 +16,9 @@ from tutor.curriculum import authoring
 from tutor.goals import drawing, probing, progress, setting
 from tutor.goals.models import Goal, Level
 from tutor.practice.review import rulings
+from tutor.practice.schedule import runs
+from tutor.reports.class_figures import ClassFigures
+from tutor.reports.periods import Period
 
 
 @pytest.fixture
@@ -174,6 +180,16 @@ def test_a_ruling_that_unmeets_a_goal_closes_the_untried_next_level(make_goal, l
     setting.delete(Goal.objects.get(pk=phrases.pk))
     practise(goal, 0, 5)
     assert list(learner.goals.all()) == [goal]
+
+
+def test_five_of_its_words_are_in_each_days_run_before_the_classs(
+    goal, learner, lesson, instructor
+):
+    authoring.add_words(lesson, [f"word {number}" for number in range(20)])
+    lesson.assignments.update(created_at=timezone.now() - timedelta(days=30))
+    assert [word.lesson for word in runs.plan(learner)].count(goal.lesson) == 5
+    figures = ClassFigures(class_of(instructor), Period.latest())
+    assert [word.lesson for word in figures.words] == [lesson] * 20 + [goal.lesson] * 10
 
 
 def test_an_ended_goal_leaves_the_daily_work_and_can_be_taken_up(client, goal, instructor):

@@ -2,14 +2,18 @@
 
 import io
 import json
+import uuid
 import zipfile
 from datetime import timedelta
 
 import pytest
 from bs4 import BeautifulSoup
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
 
+from tests import spoken
 from tests.school import class_of
 from tests.tutor.goal_log import day, practise, said
 from tutor.bank import words as bank
@@ -17,7 +21,7 @@ from tutor.curriculum import authoring
 from tutor.curriculum.models import Lesson, Word
 from tutor.goals import grid, probing, progress, scores, setting
 from tutor.goals.models import Goal, Probe, ProbeItem
-from tutor.practice.models import Attempt, Schedule
+from tutor.practice.models import ApprovedTake, Attempt, Schedule
 from tutor.practice.schedule import progress as own_progress
 from tutor.privacy import erasure, exports
 
@@ -184,3 +188,39 @@ def test_goals_and_probes_are_exported_and_erased_with_the_learner(learner, inst
     erasure.erase(learner)
     assert not (Goal.objects.all() or Probe.objects.all() or Attempt.objects.all())
     assert list(Lesson.objects.all()) == [goal.lesson]
+
+
+def send_take(client, probe, video):
+    upload = SimpleUploadedFile("take", video.read_bytes())
+    address = reverse("goals:take", args=[probe.pk, 1])
+    return client.post(address, {"key": uuid.uuid4(), "video": upload})
+
+
+@pytest.mark.django_db(transaction=True)
+def test_with_no_microphone_a_filmed_answer_waits_for_her_score(client, learner, footage, tmp_path):
+    probe = probing.start(learner, F_START)
+    (tmp_path / "notes").write_text("no video")
+    assert send_take(client, probe, tmp_path / "notes").status_code == 422
+    assert probe.items.first().attempt is None
+    assert send_take(client, probe, footage("a.mp4")).json() == {}
+    attempt = probe.items.first().attempt
+    assert (rights(probe)[0], attempt.is_trial, attempt.reference.is_imagined) == (None, True, True)
+    assert client.get(reverse("practice:replay", args=[attempt.pk])).status_code == 200
+
+    client.post(reverse("goals:picture", args=[probe.pk, 1]), {"decision": "right"})
+    assert rights(probe)[0] and not ApprovedTake.objects.exists()
+    assert default_storage.exists(attempt.video.name)
+    erasure.erase(learner)
+    assert not default_storage.exists(attempt.video.name)
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize(("clip", "is_right"), [("s5/bbal2n", True), ("s5/lbax4n", False)])
+def test_the_computer_scores_the_sound_of_a_real_answer(client, learner, tmp_path, clip, is_right):
+    spoken.need_the_model()
+    learner.classes.update(counts="sound")
+    video = spoken.write(tmp_path / "take.mp4", *spoken.opening(clip, 2))
+    probe = probing.start(learner, [("B", "start")])
+    Word.objects.filter(pk=probe.items.first().word_id).update(text="bin blue")
+    assert send_take(client, probe, video).json() == {}
+    assert rights(probe)[0] is is_right

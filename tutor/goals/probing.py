@@ -1,6 +1,7 @@
 """Making probes, and scoring their pictures."""
 
 from itertools import zip_longest
+from pathlib import Path
 from uuid import UUID, uuid4
 
 from django.core.exceptions import ValidationError
@@ -8,14 +9,21 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from tutor.accounts import keeping
 from tutor.accounts.models import User
+from tutor.analysis import api
 from tutor.bank import sounds
 from tutor.bank import words as bank
-from tutor.curriculum import authoring
+from tutor.curriculum import authoring, imagining
 from tutor.curriculum.models import Lesson, Word
 from tutor.goals import drawing
 from tutor.goals.drawing import Cell
 from tutor.goals.models import Goal, Probe, ProbeItem
+from tutor.practice.attempts import judging, replays
+from tutor.practice.attempts.refusals import Refusal
+from tutor.practice.attempts.submissions import Submission
+from tutor.practice.attempts.takes import FileTake
+from tutor.practice.models import Attempt
 from tutor.practice.review import rulings
 
 MOST_PICTURES = 30  # a guess at what a young child will sit through
@@ -106,3 +114,22 @@ def score(
         if ruling.instructor != instructor and ruling.pk != seen:
             raise rulings.RuledMeanwhile
         rulings.undo(ruling, instructor=instructor)
+
+
+def film(item: ProbeItem, video: Path, *, key: UUID) -> Attempt:
+    """Judge and log a filmed answer. If it is usable, it takes the place of any earlier one.
+
+    Raises Refusal unless the learner may be recorded.
+    """
+    learner, word = item.probe.learner, item.word
+    allowed = keeping.allowed(learner)
+    if not allowed.practice:
+        raise Refusal("no_consent")
+    if not item.probe.goal_id:  # no job imagines an archived lesson, and its words are the rivals
+        imagining.now(word.lesson.words.exclude(imagined_by=api.model_version()))
+    shown = next(iter(replays.watchable(word)), None)
+    submission = Submission(key, learner, word, shown, None, allowed, is_probe=True)
+    attempt = judging.logged_attempt(submission, FileTake(video))
+    if not attempt.problem and attempt.word_id == word.pk:
+        ProbeItem.objects.filter(pk=item.pk).update(attempt=attempt)
+    return attempt

@@ -21,4 +21,5 @@ urlpatterns = [
     path(PROBE + "repeat/", probes.repeat, name="repeat_probe"),
     path(PROBE + "delete/", probes.delete, name="delete_probe"),
     path(PROBE + "<int:number>/", probes.picture, name="picture"),
+    path(PROBE + "<int:number>/take/", probes.take, name="take"),
 ]

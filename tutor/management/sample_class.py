@@ -12,7 +12,7 @@ from tutor.accounts import enrolment
 from tutor.accounts.models import Class, Counts, Role, User
 from tutor.curriculum import authoring
 from tutor.curriculum.models import Lesson, Take, Word
-from tutor.management import sample_exercises, sample_sessions
+from tutor.management import sample_exercises, sample_goals, sample_sessions
 from tutor.practice.models import (
     ApprovedTake,
     Attempt,
@@ -54,15 +54,15 @@ def create(lesson: Lesson) -> User:
     words = list(lesson.words.filter(retired_at=None)[:SAMPLE_WORDS])
     names = [f"Sample {letter}" for letter in "ABCDEFGH"]
     history = _History(words, instructor)
-    for learner, (skill, idle) in zip(
-        enrolment.add_names(school_class, names), LEARNERS, strict=True
-    ):
+    learners = enrolment.add_names(school_class, names)
+    for learner, (skill, idle) in zip(learners, LEARNERS, strict=True):
         if idle is not None:
             history.write(learner, skill, idle)
     together = school_class.learners.filter(name__in=["Sample A", "Sample C"])
     sample_sessions.create(list(together), words[:2], instructor)
     enrolment.record_parents_consent(school_class.learners.all(), by=instructor)
     sample_exercises.add(lesson, school_class, by=instructor)
+    sample_goals.create(learners, instructor)
     return instructor
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import TypeVar
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Word
@@ -18,14 +18,22 @@ T = TypeVar("T")
 
 
 class Words:
-    """The current words of some lessons, and any others that were tried. Newest lesson first."""
+    """The current words of some lessons, and any others that were tried.
+
+    The newest lesson is first. Goals' lessons are last, or they would crowd a class's own out.
+    """
 
     def __init__(self, lessons: Iterable[object], tried: Iterable[UUID]) -> None:
         found = Word.objects.filter(Q(lesson__in=lessons, retired_at=None) | Q(pk__in=list(tried)))
         found = found.select_related("lesson")
         self.by_key: dict[SameKey, Word] = {}
         self.shown_for: dict[UUID, Word] = {}
-        for word in found.order_by("-lesson__created_at", "lesson_id", "position"):
+        for word in found.order_by(
+            F("lesson__goal__created_at").desc(nulls_first=True),
+            "-lesson__created_at",
+            "lesson_id",
+            "position",
+        ):
             self.shown_for[word.pk] = self.by_key.setdefault(word.same_key, word)
         self.listed = list(self.by_key.values())
 

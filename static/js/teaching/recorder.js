@@ -49,6 +49,12 @@ export class Recorder {
     this.button.focus({ preventScroll: true }); // so that the space bar works
   }
 
+  close() {
+    for (const track of [...(this.stream?.getTracks() ?? []), ...this.#microphone]) track.stop();
+    this.stream = null;
+    this.button.disabled = true;
+  }
+
   async #chooseSound() {
     const opened = this.voice?.checked ? await openMicrophone().catch(() => null) : undefined;
     this.#microphone.forEach((track) => track.stop());

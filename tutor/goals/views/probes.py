@@ -4,11 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.db.models import Prefetch
 from django.forms import Form
-from django.http import HttpResponse
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -20,9 +21,11 @@ from tutor.accounts.access import SignedInRequest, instructors_only
 from tutor.accounts.models import User
 from tutor.accounts.pages import form_page
 from tutor.goals import grid, probing, scores
-from tutor.goals.forms import SCORES, CorrectionForm, ProbeForm, ScoreForm
+from tutor.goals.forms import SCORES, CorrectionForm, ProbeForm, ScoreForm, TakeForm
 from tutor.goals.models import Probe, ProbeItem
 from tutor.goals.views.goals import taught_goal, taught_learner
+from tutor.media import files, uploads
+from tutor.practice.attempts.refusals import Refusal
 from tutor.practice.models import Ruling
 from tutor.practice.review.rulings import RuledMeanwhile
 
@@ -98,8 +101,29 @@ def picture(request: SignedInRequest, probe_id: UUID, number: int) -> HttpRespon
         "size": size,
         "seen": Ruling.objects.standing().filter(attempt=item.attempt_id).first(),
         "scores": SCORES,
+        "offers_voice": allowed.microphone,
+        "judges_sound": allowed.judges_sound,
     }
     return render(request, "goals/picture.html", context)
+
+
+@require_POST
+@instructors_only
+@uploads.limit(lambda: settings.MAX_ATTEMPT_BYTES)
+def take(request: SignedInRequest, probe_id: UUID, number: int) -> HttpResponse:
+    """The reply holds no verdict, only whether the take could be used."""
+    items = _probe(request, probe_id).items.select_related("word__lesson")
+    item, form = get_object_or_404(items, number=number), TakeForm(request.POST, request.FILES)
+    if not form.is_valid():
+        return JsonResponse({"error": next(iter(form.errors.values()))[0]}, status=400)
+    try:
+        with files.on_disk(form.cleaned_data["video"]) as video:
+            attempt = probing.film(item, video, key=form.cleaned_data["key"])
+    except Refusal:
+        return JsonResponse({"error": STOPPED}, status=403)
+    if attempt.problem:
+        return JsonResponse({"error": attempt.advice}, status=422)
+    return JsonResponse({})
 
 
 def _score(

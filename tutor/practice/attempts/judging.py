@@ -85,7 +85,7 @@ async def _store(
 ) -> str:
     """The stored video's name, or "" if none is kept. `replaces` stored less of the same take."""
     await _discard(replaces)
-    if submission.is_trial or not submission.allowed.new_video:
+    if not (submission.learner.is_learner and submission.allowed.new_video):
         return ""
     try:
         file = await take.as_file(with_sound=submission.allowed.new_sound)

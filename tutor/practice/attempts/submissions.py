@@ -26,11 +26,12 @@ class Submission:
     created_at: datetime = field(default_factory=timezone.now)
     session: Session | None = None
     contrast: Contrast | None = None  # if the word is asked as one of a pair
+    is_probe: bool = False
 
     @property
     def is_trial(self) -> bool:
-        """An instructor is trying the word out."""
-        return not self.learner.is_learner
+        """It is not practice: it answers a probe, or an instructor is trying the word out."""
+        return self.is_probe or not self.learner.is_learner
 
 
 def accept(
