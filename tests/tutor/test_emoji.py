@@ -6,10 +6,12 @@ import re
 import pytest
 from django.urls import reverse
 
+from tests.tutor.exercising import play, with_clips
 from tutor.bank import emoji
 from tutor.bank import words as bank
 from tutor.curriculum import authoring
 from tutor.curriculum.sharing import manifest
+from tutor.practice.exercises import material
 
 
 @pytest.fixture
@@ -68,3 +70,13 @@ def test_a_file_with_text_for_an_emoji_is_refused(given):
     described = {"format": manifest.FORMAT, "version": 2, "title": "T", "words": words}
     with pytest.raises(manifest.BadLesson, match="given_emoji"):
         manifest.parse(json.dumps(described).encode())
+
+
+def test_no_exercise_sets_two_words_with_one_picture_side_by_side(client, learner, lesson):
+    with_clips(lesson, "dog", "puppy", "sock", "socks", "moon", "fish")
+    client.force_login(learner)
+    for question in play(client, lesson) + play(client, lesson):
+        pictures = [word.emoji for word in lesson.words.filter(pk__in=question.offered)]
+        assert len(set(pictures)) == len(pictures) > 1
+    pairs = material.of(learner, lesson).pairs
+    assert [(one.text, other.text) for one, other in pairs] == [("moon", "fish")]

@@ -106,6 +106,14 @@ def test_it_is_scored_by_hand_with_no_feedback_and_is_not_practice(client, learn
     assert "Probe" not in client.get(reverse("curriculum:lessons")).text
 
 
+def test_a_learner_who_has_only_been_probed_is_still_shown_how_to_practise(
+    client, learner, instructor, reference
+):
+    scored(probing.start(learner, F_START), instructor, 5)
+    client.force_login(learner)
+    assert client.get(reverse("practice:word", args=[reference.word_id])).context["is_new"]
+
+
 def test_any_score_can_be_corrected_and_the_computers_comes_back(client, learner):
     probe = probing.start(learner, F_START)
     hows = [

@@ -18,14 +18,18 @@ from django.db.models import Q, QuerySet
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Lesson, Reference, Take, Word
+from tutor.curriculum.models.words import same_key
 
 
 def offered(lesson: Lesson, words: Iterable[Word], *, to: User) -> dict[Word, list[Reference]]:
     """For each of its words, the films in that person's other lessons which it has never had."""
-    theirs = Reference.objects.in_use().filter(
-        word__lesson__owner=to, word__retired_at=None, takes__retired_at=None, takes__isnull=False
-    )
-    elsewhere = theirs.exclude(video="").exclude(word__lesson=lesson).distinct()
+    words = list(words)
+    wanted = {word.same_key for word in words}
+    others = Word.objects.active().filter(lesson__owner=to).exclude(lesson=lesson)
+    rows = others.values_list("pk", "text", "lesson__language")
+    same = [pk for pk, text, language in rows if same_key(text, language) in wanted]
+    kept = Take.objects.in_use().filter(reference__word__in=same)
+    elsewhere = Reference.objects.filter(pk__in=kept.values("reference")).exclude(video="")
     by_word = defaultdict(list)
     # The first reference comes last, so that its takes win over those of a copy.
     for film in sorted(_light(elsewhere), key=lambda film: not film.copied_from_id):

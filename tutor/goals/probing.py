@@ -59,9 +59,10 @@ def start_for(goal: Goal) -> Probe:
         places = [goal.place] if goal.place else list(sounds.PLACES)
         return start(goal.learner, cells_of([goal.sound], places))
     words = Word.objects.active().filter(lesson=goal.lesson).select_related("lesson")
-    with_pictures = [word for word in words if word.picture]
-    distinct = bank.with_distinct_pictures(word for word in words if not word.picture)
-    asked = [word for word in words if word in with_pictures + distinct][:MOST_PICTURES]
+    asked: list[Word] = []
+    for word in words:
+        if len(asked) < MOST_PICTURES and not any(map(word.has_picture_of, asked)):
+            asked.append(word)
     if not asked:
         raise ValidationError(_("This goal has no words."))
     return _probe(goal.learner, [(word, ("", "")) for word in asked], goal)

@@ -116,7 +116,7 @@ def of(goals: QuerySet[Goal], until: date | None = None) -> list[Progress]:
         created_at__gte=midnight(min(goal.starts_on for goal in listed)),
     )
     tries, answers = defaultdict(list), defaultdict(list)
-    for one in scores.tries_of(attempts):
+    for one in scores.tries_of(attempts, {goal.sound for goal in listed}):
         tries[one.learner_id].append(one)
     for answer in scores.answers_to(ProbeItem.objects.filter(probe__learner__in=learners)):
         answers[answer.item.probe.learner_id].append(answer)

@@ -54,10 +54,12 @@ class Try:
         return False if Sound.NO_MATCH in its else True if its == {Sound.MATCH} else None
 
 
-def tries_of(attempts: QuerySet[Attempt]) -> list[Try]:
-    """Two queries."""
+def tries_of(attempts: QuerySet[Attempt], symbols: set[str] | None = None) -> list[Try]:
+    """Two queries. With `symbols`, no other sound is read."""
     heard = defaultdict(list)
     each = AttemptSound.objects.filter(attempt__in=attempts.values("pk")).order_by()
+    if symbols is not None:
+        each = each.filter(symbol__in=symbols)
     for attempt, symbol, place, outcome in each.values_list(
         "attempt", "symbol", "place", "outcome"
     ):
@@ -93,9 +95,10 @@ class Answer:
 
 def answers_to(items: QuerySet[ProbeItem]) -> list[Answer]:
     """Oldest probe first. Three queries."""
-    tries = {t.pk: t for t in tries_of(Attempt.objects.filter(pk__in=items.values("attempt")))}
+    attempts = Attempt.objects.filter(pk__in=items.values("attempt"))
+    tries: dict[UUID | None, Try] = {one.pk: one for one in tries_of(attempts)}
     listed = items.select_related("probe").order_by("probe__started_at", "number")
-    return [Answer(item, item.attempt_id and tries.get(item.attempt_id)) for item in listed]
+    return [Answer(item, tries.get(item.attempt_id)) for item in listed]
 
 
 @dataclass(frozen=True)

@@ -104,7 +104,7 @@ def resume(goal: Goal, *, by: User) -> None:
 def delete(goal: Goal) -> None:
     """Its attempts stay in the log. The level before it does not open it again."""
     _take_words_away(goal)
-    Goal.objects.filter(pk=goal.follows_id).update(opens_next=False)
+    Goal.objects.filter(followed_by=goal).update(opens_next=False)
     Goal.objects.filter(follows=goal, is_waiting=True).delete()
     goal.delete()
 

@@ -132,7 +132,7 @@ class ClassFigures:
         for (learner_id, word_id), state in self.states.items():
             if state == State.NEEDS_HELP:
                 hard[learner_id].append(self._words.shown_for[word_id])
-        stuck = defaultdict(list)
+        stuck: defaultdict[UUID, list[Progress]] = defaultdict(list)
         for one in self.goals:
             stuck[one.goal.learner_id] += [one] if one.concern else []
         return [

@@ -120,6 +120,12 @@ class Word(models.Model):
     def same_key(self) -> SameKey:
         return same_key(self.text, self.lesson.language)
 
+    def has_picture_of(self, other: "Word") -> bool:
+        """As "puppy" has that of "dog", unless either was given a picture of its own."""
+        return (
+            bool(self.emoji) and self.emoji == other.emoji and not (self.picture or other.picture)
+        )
+
     @property
     def shows_little(self) -> bool:
         return self.visibility is not None and self.visibility < LITTLE_SHOWS

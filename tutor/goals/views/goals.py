@@ -88,7 +88,7 @@ def goal(request: SignedInRequest, goal_id: UUID) -> HttpResponse:
         "log": sorted(standing.days + standing.probes, key=lambda p: p.day, reverse=True),
         "words": goal.lesson.words.filter(retired_at=None),
         "has_its_words": setting.has_its_words(goal),
-        "may_open_lesson": Lesson.objects.usable_by(request.user).contains(goal.lesson),
+        "is_assigned": Lesson.objects.assigned_to(goal.learner).contains(goal.lesson),
         "following": Goal.objects.opened().filter(follows=goal).first(),
         "form": form,
     }

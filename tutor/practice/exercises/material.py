@@ -23,6 +23,10 @@ def look_of(word: Word) -> likeness.Look:
     return likeness.of_sounds(sounds) if sounds else likeness.of_letters(word.text)
 
 
+def _with_two_pictures(pairs: Iterable[Two]) -> list[Two]:
+    return [(one, other) for one, other in pairs if not one.has_picture_of(other)]
+
+
 @dataclass
 class Material:
     """A lesson's words that have a clip to show."""
@@ -51,9 +55,16 @@ class Material:
     def lips_tell(self, one: Word, other: Word) -> bool:
         return self.apart(one, other) >= likeness.PLAIN
 
+    def can_be_chosen_between(self, one: Word, other: Word) -> bool:
+        return self.lips_tell(one, other) and not one.has_picture_of(other)
+
     def readable(self, among: list[Word]) -> list[Word]:
         """Those that the lips tell from at least one other."""
-        return [word for word in among if any(self.lips_tell(word, other) for other in among)]
+        return [
+            word
+            for word in among
+            if any(self.can_be_chosen_between(word, other) for other in among)
+        ]
 
     @cached_property
     def pairs(self) -> list[Two]:
@@ -64,7 +75,7 @@ class Material:
             if one in self.by_id and other in self.by_id
         ]
         in_order = zip(self.words[::2], self.words[1::2], strict=False)
-        found = chosen or self._minimal_pairs() or in_order
+        found = chosen or _with_two_pictures(self._minimal_pairs()) or _with_two_pictures(in_order)
         return [(a, b) for a, b in found if not a.sounds or symbols(a) != symbols(b)]
 
     def _minimal_pairs(self) -> list[Two]:
@@ -82,7 +93,7 @@ class Material:
     def offers(self, kind: str, *, judges_sound: bool) -> bool:
         if kind == Activity.PAIR:
             return bool(self.pairs_to_say(judges_sound=judges_sound))
-        return any(self.lips_tell(*two) for two in combinations(self.words, 2))
+        return any(self.can_be_chosen_between(*two) for two in combinations(self.words, 2))
 
 
 def of_lessons(user: User, lessons: Iterable[Lesson]) -> dict[UUID, Material]:

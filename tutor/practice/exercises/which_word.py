@@ -147,7 +147,7 @@ def _foils(
     others.sort(key=lambda other: material.apart(word, other), reverse=level < Level.CLOSE)
     chosen = [word]
     for other in others:
-        if all(material.lips_tell(other, each) for each in chosen):
+        if all(material.can_be_chosen_between(other, each) for each in chosen):
             chosen.append(other)
         if len(chosen) == (2 if level == Level.TWO_UNLIKE else MOST_CHOICES):
             break

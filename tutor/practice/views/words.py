@@ -63,7 +63,7 @@ def practice_page(
     context = feedback.about_word(word) | {
         "references": references,
         "learner": learner,
-        "is_new": not learner.attempts.exists(),
+        "is_new": not learner.attempts.filter(is_trial=not learner.is_learner).exists(),
         "most_bytes": settings.MAX_ATTEMPT_BYTES,
         "sentences": verdicts | problems.ADVICE | REFUSALS,
         "judges_sound": allowed.judges_sound,
