@@ -1,4 +1,4 @@
-"""Does another person's voice pass as the speaker's? See docs/contributor/voice.md.
+"""Does another person's voice pass as the speaker's? See docs/contributor/listener.md.
 
 Each test clip's lips are given their own sound, then other clips' at a random offset.
 """
@@ -44,7 +44,7 @@ def trials(clips: list[corpus.CorpusClip], lips: dict, sounds: dict):
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
+    parser.add_argument("corpus", type=Path, nargs="?", default=Path("../shared/corpus"))
     everything = [c for c in corpus.read(parser.parse_args().corpus) if not c.is_for_training]
     print(f"{'% of trials':28}{'in step':>9}{'matched':>9}{'trials':>8}")
     for name, language in (("grid", "en"), ("javanese", "jv")):

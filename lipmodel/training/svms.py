@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
-from sklearn.svm import SVC
+from sklearn.svm import SVC, SVR
 
+from lipmodel.arrays import Array
 from lipmodel.judge import svm
 from lipmodel.models import Weights
 
@@ -21,26 +22,61 @@ def fit(
 
     `gamma` is divided by the number of features, and `offset` is added to the log odds.
     """
-    names = list(trials[0][0])
-    inputs = np.array([svm.in_order(features, names) for features, _ in trials])
+    names, mean, scale, inputs = _standardised([features for features, _ in trials])
     right = np.array([right for _, right in trials])
-    mean, scale = inputs.mean(axis=0), inputs.std(axis=0) + 1e-6
-    inputs = svm.standardised(inputs, mean, scale)
     order = np.random.default_rng(seed).permutation(len(inputs))
     first, second = np.split(order, [min(MOST_TRIALS, len(order) * 2 // 3)])
-    gamma /= len(names)
-    machine = SVC(C=c, gamma=gamma, class_weight="balanced").fit(inputs[first], right[first])
+    machine = SVC(C=c, gamma=gamma / len(names), class_weight="balanced")
+    machine.fit(inputs[first], right[first])
     margins = machine.decision_function(inputs[second]) - machine.intercept_[0]
     sigmoid = LogisticRegression(C=100, class_weight="balanced")
     sigmoid.fit(margins[:, None], right[second])
+    sigmoid.intercept_ += offset
+    return _stored(name, names, mean, scale, machine, sigmoid)
+
+
+def fit_scores(
+    examples: Sequence[tuple[Mapping[str, float], float]],
+    name: str,
+    *,
+    gamma: float,
+    c: float,
+    margin: float,
+) -> Weights:
+    """The same for scores from 0 to 1, by regression. Errors under `margin` cost nothing."""
+    names, mean, scale, inputs = _standardised([features for features, _ in examples])
+    scores = np.array([score for _, score in examples])
+    machine = SVR(C=c, gamma=gamma / len(names), epsilon=margin).fit(inputs, scores)
+    margins = np.tile(machine.predict(inputs) - machine.intercept_[0], 2)[:, None]
+    # Each example counts as right by its score, and as wrong by the rest.
+    right, shares = np.repeat([True, False], len(scores)), np.concatenate([scores, 1 - scores])
+    sigmoid = LogisticRegression(C=100).fit(margins, right, sample_weight=shares)
+    return _stored(name, names, mean, scale, machine, sigmoid)
+
+
+def _standardised(rows: Sequence[Mapping[str, float]]) -> tuple[list[str], Array, Array, Array]:
+    names = list(rows[0])
+    inputs = np.array([svm.in_order(features, names) for features in rows])
+    mean, scale = inputs.mean(axis=0), inputs.std(axis=0) + 1e-6
+    return names, mean, scale, svm.standardised(inputs, mean, scale)
+
+
+def _stored(
+    name: str,
+    names: list[str],
+    mean: Array,
+    scale: Array,
+    machine: SVC | SVR,
+    sigmoid: LogisticRegression,
+) -> Weights:
     parts = {
         "features": np.array(names),
         "mean": mean,
         "scale": scale,
         "vectors": machine.support_vectors_,
         "duals": machine.dual_coef_[0],
-        "gamma": np.array(gamma),
+        "gamma": np.array(machine.gamma),
         "slope": sigmoid.coef_[0, 0],
-        "bias": sigmoid.intercept_[0] + offset,
+        "bias": sigmoid.intercept_[0],
     }
     return {f"{name}-{part}": value for part, value in parts.items()}

@@ -25,6 +25,7 @@ ROOM_PERCENTILE = 15
 ABOVE_ROOM_DB, BELOW_VOICE_DB = 7.0, 40.0  # sound between these limits may be speech
 LOUD_SHARE, LOUD_DB = 0.7, 18.0  # it is speech if it comes this near to the loudest
 PAUSE_S = 0.2  # a closure within a word is shorter
+SOUND_STEPS = 7  # of the encoder, around the step at which it names a sound
 MARGIN_S = 0.14  # kept either side of the speech
 LEAST_CLEARNESS_DB = 13.0  # tuned: scripts/bench listener
 _LOWEST_BIN = 3  # 120 Hz: below it are hum and knocks
@@ -72,7 +73,7 @@ class Speech:
         room, voice = self._levels
         return voice - room
 
-    @property
+    @cached_property
     def flaw(self) -> Finding | None:
         """Why it cannot be judged: ``muted``, ``silent`` or ``too_noisy``. None if it can."""
         room, voice = self._levels
@@ -111,10 +112,13 @@ class Speech:
 
     @cached_property
     def features(self) -> Array:
-        """Unit vectors from just before the first sound to just after the last."""
-        steps = np.flatnonzero(self.encoding.beliefs.argmax(axis=1))
-        first, last = (max(steps[0] - 3, 0), steps[-1] + 6) if len(steps) else (0, None)
-        return unit(self.encoding.features[first:last])
+        """Unit vectors of the steps that are loud or near a sound. Pauses are left out."""
+        beliefs, (room, voice) = self.encoding.beliefs, self._levels
+        times = self.span.start - self.start + np.arange(len(beliefs)) * encoder.STEP_S
+        loudness = np.interp(times, np.arange(len(self.loudness)) * FRAME_S, self.loudness)
+        kept = loudness > max(voice - LOUD_DB, room + ABOVE_ROOM_DB)
+        kept |= ndimage.maximum_filter1d(beliefs.argmax(axis=1) > 0, SOUND_STEPS)
+        return unit(self.encoding.features[kept if kept.any() else ~kept])
 
     @cached_property
     def outline(self) -> Array:

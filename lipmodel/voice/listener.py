@@ -1,25 +1,27 @@
 """Says whether an attempt sounded like its word, and how each of its sounds went."""
 
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
-
-import numpy as np
+from dataclasses import dataclass
 
 from lipmodel import models
 from lipmodel.errors import BadRequest
 from lipmodel.judge import svm
 from lipmodel.judge.verdict import Outcome
 from lipmodel.phonetics import pronunciation
-from lipmodel.phonetics.symbols import NUMBERS
 from lipmodel.recording import Utterance
-from lipmodel.voice import encoder, recorded, spelled, timing
+from lipmodel.voice import each_sound, encoder, recorded, spelled, timing
 from lipmodel.voice.decoding import Decoding
 from lipmodel.voice.hearing import Speech
 from lipmodel.voice.spelled import Spelling
-from lipmodel.voice.verdict import BANDS, SOUND_BAND, ScoredSound, SoundVerdict
+from lipmodel.voice.verdict import SoundVerdict, band
 
 Lesson = Mapping[str, Sequence[Speech]]
 MOST_APPROVED = 5  # a guess
+# Some sound of a long phrase is always misheard, so with no spelling it is judged as a whole.
+PHRASE_STEPS = 50  # a guess: a second of speech
+PHRASE_FEATURES = ("distance", "over_backwards", "shortfall_a_sound", "lead")
+ACCENT_TAKES = 2  # a guess: the vowels in so many of the word's takes are right too
 MOST_CLEARNESS_DB = 35  # a guess: a quieter room helps no more
 
 
@@ -74,10 +76,12 @@ class Listener:
         Raises
         ------
         LipModelError
-            With the code ``bad_request`` unless `can_check(word)`, or ``model_missing``.
+            With the code ``bad_request`` if the lesson lacks `word`, or ``model_missing``.
         """
+        if word not in self._references:
+            raise BadRequest(f"The lesson has no word {word!r}.")
         if not self.can_check(word):
-            raise BadRequest(f"The lesson has no clear recording of {word!r}, nor its sounds.")
+            return SoundVerdict(Outcome.UNSURE, 0.0, flaw="unknown_word")
         said = timing.around(said, lips) if lips else said
         flaw = said.flaw or (None if not lips or timing.in_step(said, lips) else "out_of_step")
         if flaw:
@@ -89,49 +93,22 @@ class Listener:
         rivals = [self._takes(other) for other in self._references if takes and other != word]
         found = gather(said, spelling, takes, rivals)
         probability = svm.probability(found.values, models.load("listener"), found.kind)
-        outcome = BANDS[found.kind].outcome(probability)
-        if not spelling or not found.decoding:
+        outcome = band(found.kind, said.clearness).outcome(probability)
+        if not found.spelling or not found.decoding:
             return SoundVerdict(outcome, probability)
-        sounds = self._scored(said, word, spelling, found.decoding, outcome)
+        sounds = each_sound.scored(
+            pronunciation.sounds(word, self._language) or (),
+            found.spelling,
+            found.decoding,
+            said.span.start,
+            is_wrong=outcome is Outcome.NO_MATCH and not found.spelling.words.any(),
+        )
         if outcome is Outcome.MATCH and any(s.outcome is Outcome.NO_MATCH for s in sounds):
             outcome = Outcome.UNSURE
         return SoundVerdict(outcome, probability, sounds)
 
     def _takes(self, word: str) -> list[Speech]:
         return _clear([*self._references.get(word, ()), *self._approved.get(word, ())])
-
-    def _scored(
-        self, said: Speech, word: str, spelling: Spelling, found: Decoding, outcome: Outcome
-    ) -> tuple[ScoredSound, ...]:
-        weights, symbols = models.load("listener"), list(NUMBERS)
-        scores = [
-            svm.probability(row, weights, "sound") for row in spelled.of_sounds(spelling, found)
-        ]
-        outcomes = [SOUND_BAND.outcome(score) for score in scores]
-        worst = int(np.argmin(scores))
-        if (
-            outcome is Outcome.NO_MATCH
-            and spelling.words[-1] == 0
-            and found.margins[2 * worst + 1] < 0
-        ):
-            outcomes[worst] = Outcome.NO_MATCH  # the word is known to be wrong, and this is where
-        return tuple(
-            ScoredSound(
-                **asdict(sound),
-                score=score,
-                outcome=own,
-                heard_as=symbols[instead] if own is Outcome.NO_MATCH else None,
-                time=said.span.start + float(step) * encoder.STEP_S,
-            )
-            for sound, score, own, instead, step in zip(
-                pronunciation.sounds(word, self._language) or (),
-                scores,
-                outcomes,
-                found.instead[1::2],
-                found.steps[1::2],
-                strict=True,
-            )
-        )
 
 
 def warm_up() -> None:
@@ -143,8 +120,9 @@ def warm_up() -> None:
 
 @dataclass(frozen=True)
 class SoundEvidence:
-    kind: str  # which SVM takes it: a key of BANDS
+    kind: str  # which SVM takes it: a key of `verdict.BANDS`
     values: dict[str, float]
+    spelling: Spelling | None  # with the accent of the word's takes
     decoding: Decoding | None
 
 
@@ -157,12 +135,15 @@ def gather(
     """The evidence that `said` is the word with this spelling, these takes, or both."""
     values, decoding = {"clearness": min(said.clearness, MOST_CLEARNESS_DB)}, None
     if spelling:
+        spelling = spelling.accepting(takes[:ACCENT_TAKES], only_vowels=True)
         decoding = spelling.decode(said)
-        values |= spelled.of_word(spelling, decoding)
+        values |= spelled.evidence(spelling, decoding)
     if takes:
         values |= recorded.evidence(said, takes, rivals)
     kind = "both" if spelling and takes else "spelled" if spelling else "recorded"
-    return SoundEvidence(kind, values, decoding)
+    if kind == "recorded" and values["steps"] > math.log(PHRASE_STEPS):
+        kind, values = "phrase", {name: values[name] for name in PHRASE_FEATURES}
+    return SoundEvidence(kind, values, spelling, decoding)
 
 
 def _clear(takes: Sequence[Speech]) -> list[Speech]:

@@ -9,14 +9,13 @@ from lipmodel.arrays import Array, resample, unit
 from lipmodel.judge import dtw
 from lipmodel.phonetics.symbols import SYMBOLS
 from lipmodel.voice import decoding, spelled
-from lipmodel.voice.hearing import Speech
+from lipmodel.voice.hearing import SOUND_STEPS, Speech
 
 # Guesses.
 MOST_TAKES = 8  # of the word
 MOST_RIVALS, RIVAL_TAKES = 6, 3  # the likeliest by their outlines
 MOST_STEPS = 120  # that takes are brought to
-WAIT = 0.4  # the cost of each step in which one take waits for the other
-WORST_STEPS = 7  # about one sound
+PENALTY = 0.25  # for each step in which one take waits for the other
 # A nearer rival proves an attempt wrong. A farther one does not prove it right, since the wrong
 # word may not be in the lesson. So leads above this all count the same as having no rival.
 MOST_LEAD = 0.02
@@ -28,17 +27,18 @@ def evidence(
     """What the SVM is told of how `said` compares with the word's `takes` and with other words'."""
     takes = _likeliest(said, takes, MOST_TAKES)
     length = np.mean([len(said.features), np.median([len(take.features) for take in takes])])
-    count = int(np.clip(length, WORST_STEPS, MOST_STEPS))
+    count = int(np.clip(length, SOUND_STEPS, MOST_STEPS))
     own = _steps([said], count)[0]
     costs = dtw.costs(own, _steps(takes, count))
-    distances = dtw.distances(costs, WAIT)
+    distances = dtw.distances(costs, PENALTY)
     order = np.argsort(distances)
     nearest, best = takes[order[0]], costs[..., order[0]]
-    along = best[tuple(dtw.path(best, WAIT).T)]
+    along = best[tuple(dtw.path(best, PENALTY).T)]
     lead = min((_nearest_of(own, rival) for rival in _close(said, rivals)), default=np.inf)
     return {
         "distance": float(distances[order[:2]].mean() + distances.min()) / 2,
-        "worst_part": float(ndimage.uniform_filter1d(along, WORST_STEPS).max()),
+        "over_backwards": float(dtw.distances(best[:, ::-1, None], PENALTY)[0] - distances.min()),
+        "worst_part": float(ndimage.uniform_filter1d(along, SOUND_STEPS).max()),
         "lead": float(np.clip(lead - distances.min(), -0.15, MOST_LEAD)),
         "steps": float(np.log(len(nearest.features))),
         "other_length": abs(float(np.log(len(said.features) / len(nearest.features)))),
@@ -66,7 +66,7 @@ def _steps(takes: Sequence[Speech], count: int) -> Array:
 
 
 def _nearest_of(own: Array, takes: Sequence[Speech]) -> float:
-    return float(dtw.distances(dtw.costs(own, _steps(takes, len(own))), WAIT).min())
+    return float(dtw.distances(dtw.costs(own, _steps(takes, len(own))), PENALTY).min())
 
 
 def _likeliest(said: Speech, takes: Sequence[Speech], count: int) -> list[Speech]:

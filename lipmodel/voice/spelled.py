@@ -50,11 +50,14 @@ class Spelling:
     def decode(self, speech: Speech) -> Decoding:
         return decoding.decode(speech.encoding.beliefs, self.expected, self.accepted)
 
-    def accepting(self, approved: Iterable[Speech]) -> "Spelling":
+    def accepting(self, takes: Iterable[Speech], *, only_vowels: bool = False) -> "Spelling":
         """The same, where whatever is heard in these takes is right too."""
         accepted = self.accepted.copy()
-        for take in approved:
-            accepted[np.arange(len(accepted)), self.decode(take).held] = True
+        for take in takes:
+            held = self.decode(take).held
+            is_vowel = (held > 0) & (np.maximum(held, self.expected) <= len(VOWELS))
+            slots = np.flatnonzero(is_vowel | (not only_vowels))
+            accepted[slots, held[slots]] = True
         return Spelling(self.expected, accepted, self.words)
 
     @property
@@ -63,7 +66,7 @@ class Spelling:
         return np.asarray(self.expected[1::2] <= len(VOWELS))
 
 
-def of_word(spelling: Spelling, found: Decoding) -> dict[str, float]:
+def evidence(spelling: Spelling, found: Decoding) -> dict[str, float]:
     """What the SVM is told of the whole word."""
     margins = found.margins.clip(-MOST_MARGIN, MOST_MARGIN)
     sounds, vowel = margins[1::2], spelling.is_vowel
@@ -77,27 +80,3 @@ def of_word(spelling: Spelling, found: Decoding) -> dict[str, float]:
         "share_right": float(special.expit(sounds / SOFTNESS).mean()),
         "shortfall": float(np.log1p(found.shortfall)),
     }
-
-
-def of_sounds(spelling: Spelling, found: Decoding) -> list[dict[str, float]]:
-    """What the SVM is told of each sound: how it went, and how the sounds around it went."""
-    margins = found.margins.clip(-MOST_MARGIN, MOST_MARGIN)
-    sounds, words = margins[1::2], spelling.words
-    right = special.expit(sounds / SOFTNESS)
-    rows = []
-    for index, word in enumerate(words):
-        own = words == word
-        rows.append(
-            {
-                "margin": sounds[index],
-                "vowel": float(spelling.is_vowel[index]),
-                "left_out": float(found.instead[2 * index + 1] == 0),
-                "ends_word": float(index == np.flatnonzero(own)[-1]),
-                "word_right": right[own].mean(),
-                "word_worst": sounds[own].min(),
-                "word_sounds": np.log(own.sum()),
-                "phrase_right": right.mean(),
-                "in_phrase": float(words[-1] > 0),
-            }
-        )
-    return rows

@@ -12,17 +12,18 @@ import lipmodel
 from lipmodel.features import dynamics
 from lipmodel.models import TRACKING_REVISION
 from lipmodel.training import starters
-from tests import faces
+from lipmodel.voice import timing
+from tests import faces, voices
 from tests.lipmodel import footage
 
 FILE = Path(__file__).with_name("golden.json")
 # How far face sizes, log odds and seconds may differ. The face tracker's arithmetic varies a little
 # between processors. The starter lessons are already tracked, so they are held closely.
-TOLERANCE = {"tracks": 0.005, "drawn": 0.1, "starters": 0.005}
+TOLERANCE = {"tracks": 0.005, "drawn": 0.1, "starters": 0.005, "sound": 0.005}
 
 
 def results():
-    return {"tracks": _tracks(), "drawn": _drawn(), "starters": _starters()}
+    return {"tracks": _tracks(), "drawn": _drawn(), "starters": _starters(), "sound": _sound()}
 
 
 def differences(recorded, found):
@@ -96,6 +97,24 @@ def _starters():
             found[f"{name}, one take"] = _judged({word: lesson[word][:1]}, attempt, word)
             found[f"{name}, lesson"] = _judged(lesson, attempt, word, history=history)
             found[f"{name}, approved"] = _judged(lesson, attempt, word, approved=own)
+    return found
+
+
+def _sound():
+    """Made-up vowels, with each thing that the listener may be given."""
+    said, take = lipmodel.Speech(voices.mama()), lipmodel.Speech(voices.mama(120, 100))
+    rival = lipmodel.Speech(voices.mixed(voices.room(2), (0.5, voices.vowel(0.9, 210))))
+    listeners = {
+        "spelled": lipmodel.Listener({"ah ah": []}, language="en"),
+        "recorded": lipmodel.Listener({"ah ah": [take], "ah": [rival]}),
+        "both": lipmodel.Listener({"ah ah": [take], "ah": [rival]}, language="en"),
+        "approved": lipmodel.Listener({"ah ah": []}, language="en", approved={"ah ah": [take]}),
+    }
+    found = {"in step": timing.in_step(said, footage.word("a"))}
+    for name, listener in listeners.items():
+        verdict = listener.verdict(said, "ah ah")
+        sounds = [[round(sound.score, 4), sound.heard_as] for sound in verdict.sounds]
+        found[name] = [str(verdict.outcome), round(verdict.probability, 4), sounds]
     return found
 
 

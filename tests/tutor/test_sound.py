@@ -35,6 +35,7 @@ def clips(tmp_path_factory):
         "example": example,
         "silent example": example[:1],
         "said": (frames, sound),
+        "silent copy": (frames,),
         "muted": (frames, sound * 0),
         "someone else": (frames, early),
     }
@@ -121,7 +122,7 @@ def test_sound_that_is_missing_or_anothers_earns_nothing_whatever_counts(learner
 
 def test_a_word_that_cannot_be_checked_counts_lips_with_voice_and_says_so(client, add, say):
     Lesson.objects.update(language="jv")
-    attempt = say(add("bin blue", "silent example"))
+    attempt = say(add("bin blue", "silent copy"))
     assert (attempt.counts, attempt.sound_flaw, attempt.result) == ("voice", "no_example", "match")
     assert "no example with sound" in shown(client, attempt)
 

@@ -14,13 +14,15 @@ from lipmodel.training.listening.rooms import Rooms
 from lipmodel.training.listening.speech import Saying
 from lipmodel.training.pipeline import require_extra
 from lipmodel.voice import encoder
+from lipmodel.voice.verdict import BANDS
 
 # Guesses.
 SYNTHETIC = 1500  # sayings in each voice
-SPELLED, RECORDED = 2400, 1200  # attempts
+SPELLED, RECORDED, SENTENCES = 2400, 1200, 250  # attempts
 AXES_FROM = 300  # sayings
 GAMMA, C = 0.15, 1.0  # a wide kernel, which carries over to other rooms
-OFFSETS = {"spelled": 0.0, "recorded": 0.0, "both": 0.0, "sound": 0.0}
+MARK_C, MARK_MARGIN = 0.3, 0.1  # of the regression on marks from 0 to 1
+SVMS = (*BANDS, "sound")  # one for each kind of word, and one for single sounds
 
 
 def train(
@@ -68,14 +70,20 @@ def play(
         taught, unheard, takes.Studio(weights, taught, np.random.default_rng(seed))
     )
     sentences = [saying for saying in unheard if saying.collection == "sentences"]
-    return [*made.spelled(SPELLED), *made.marked(sentences), *made.recorded(RECORDED)]
+    return [
+        *made.spelled(SPELLED),
+        *made.marked(sentences),
+        *made.recorded(RECORDED),
+        *made.sentences(SENTENCES),
+    ]
 
 
 def fit_verdicts(found: Iterable[trials.Named], seed: int) -> Weights:
     by_name = defaultdict(list)
     for name, trial in found:
         by_name[name].append(trial)
-    weights: Weights = {}
-    for name, offset in OFFSETS.items():
-        weights |= svms.fit(by_name[name], name, gamma=GAMMA, c=C, offset=offset, seed=seed)
+    weights = svms.fit_scores(by_name["mark"], "mark", gamma=GAMMA, c=MARK_C, margin=MARK_MARGIN)
+    for name in SVMS:
+        judged = [(features, bool(right)) for features, right in by_name[name]]
+        weights |= svms.fit(judged, name, gamma=GAMMA, c=C, seed=seed)
     return weights

@@ -73,3 +73,9 @@ def _runs(saying: Saying) -> Iterator[Saying]:
         for stop in range(first + 1, min(first + MOST_WORDS, count) + 1):
             if saying.words[stop - 1].end - saying.words[first].start >= LEAST_S:
                 yield saying.part(first, stop)
+
+
+def joined(parts: Sequence[Saying]) -> Saying:
+    """The parts run together at one level. Their words' times no longer hold."""
+    samples = np.concatenate([part.samples / rooms.level(part.samples) for part in parts])
+    return replace(parts[0], samples=samples, words=tuple(w for part in parts for w in part.words))

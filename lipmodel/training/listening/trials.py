@@ -5,7 +5,7 @@ offered as another word that is near it.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -15,12 +15,11 @@ from lipmodel.phonetics.symbols import CONSONANTS, NUMBERS, VOWELS, Symbols
 from lipmodel.training.listening import takes
 from lipmodel.training.listening.speech import Saying
 from lipmodel.training.listening.takes import Studio
-from lipmodel.training.svms import Trial
-from lipmodel.voice import listener, spelled
+from lipmodel.voice import each_sound, listener
 from lipmodel.voice.hearing import Speech
 from lipmodel.voice.spelled import Spelling
 
-Named = tuple[str, Trial]  # which SVM a trial is for
+Named = tuple[str, tuple[Mapping[str, float], float]]  # an SVM, its features, and the right answer
 
 # Guesses.
 SHARES = {("words", False): 0.55, ("sentences", False): 0.15, ("sentences", True): 0.2}
@@ -59,27 +58,45 @@ class Trials:
                 spelling = Spelling.of_words(asked)
                 found = listener.gather(said, spelling, [], [])
                 yield found.kind, (found.values, asked is words)
-                if (
-                    found.decoding
-                    and len(words) == 1
-                    and (asked is words or wrong_sound is not None)
-                ):
-                    for index, row in enumerate(spelled.of_sounds(spelling, found.decoding)):
+                if found.decoding and (asked is words or wrong_sound is not None):
+                    for index, row in enumerate(each_sound.of_sounds(spelling, found.decoding)):
                         yield "sound", (row, index != wrong_sound)
 
     def marked(self, sentences: Sequence[Saying]) -> Iterator[Named]:
-        """The sounds of words that the experts marked as perfect, or as poor."""
+        """Words with the experts' marks, and the sounds of the perfect and the poor ones."""
         for saying in sentences:
             spelling = Spelling.of_words(_ways(saying))
-            said = self._studio.take(saying, in_a_room=0)
-            rows = spelled.of_sounds(spelling, spelling.decode(said))
+            found = spelling.decode(self._studio.take(saying, in_a_room=0))
+            for row, word in zip(each_sound.of_words(spelling, found), saying.words, strict=True):
+                yield "mark", (row, word.mark / 10)
+            rows = each_sound.of_sounds(spelling, found)
             for row, place in zip(rows, spelling.words, strict=True):
                 mark = saying.words[place].mark
-                # A poor word's marks do not say which sound was wrong, so the encoder's doubt does.
-                if mark == 10 or (
-                    mark <= POOR_MARK and row["margin"] <= max(row["word_worst"], -2)
-                ):
+                # A poor word's mark does not say which sound was wrong, so the encoder does.
+                is_suspect = row["margin"] <= max(row["word_worst"], each_sound.EVEN_MARGIN)
+                if mark == 10 or (mark <= POOR_MARK and is_suspect):
                     yield "sound", (row, mark == 10)
+
+    def sentences(self, count: int) -> Iterator[Named]:
+        """Long phrases joined from short ones. In a wrong one, some of those differ."""
+        rng = self._rng
+        parts = [*self._draw(10 * count, recorded=True)]
+        parts = [part for part in parts if part.collection != "words"]
+        for _ in range(count):
+            chosen = [parts[i] for i in rng.integers(len(parts), size=rng.integers(2, 6))]
+            backwards = bool(rng.random() < 0.5)
+            said = self._studio.take(takes.joined(chosen), backwards=backwards)
+            swapped = rng.permutation(len(chosen)) < rng.integers(1, len(chosen)) + 1
+            for right in (True, False) if not said.flaw else ():
+                texts = [
+                    part.text if right or not swap else parts[rng.integers(len(parts))].text
+                    for part, swap in zip(chosen, swapped, strict=True)
+                ]
+                taught = takes.joined([self._teachers[text][0] for text in texts])
+                take = self._studio.take(taught, backwards=backwards, in_a_room=0.3)
+                for spelling in [None] if backwards else [None, Spelling.of_words(_ways(taught))]:
+                    found = listener.gather(said, spelling, [take], [])
+                    yield found.kind, (found.values, right)
 
     def recorded(self, count: int) -> Iterator[Named]:
         """Words with a teacher's takes, alone and in lessons with the word that was said."""
@@ -139,7 +156,7 @@ class Trials:
         rng = self._rng
         while True:
             place, index = int(rng.integers(len(words))), None
-            if len(words) > 2 or rng.random() < UNRELATED:
+            if rng.random() < (UNRELATED if len(words) <= 2 else 0.5):
                 text = self._texts[rng.integers(len(self._texts))]
                 changed = max(_ways(self._teachers[text][0]), key=lambda ways: len(ways[0]))
             else:
@@ -147,7 +164,8 @@ class Trials:
                 changed = (symbols,)
             asked = [*words[:place], changed, *words[place + 1 :]]
             if changed[0] and not _passes(words, asked):
-                return asked, index
+                before = sum(len(ways[0]) for ways in words[:place])
+                return asked, None if index is None else before + index
 
 
 def _one_sound_away(word: Symbols, rng: np.random.Generator) -> tuple[Symbols, int | None]:

@@ -118,8 +118,10 @@ def _with_verdict(heard: Listened, verdict: "lipmodel.SoundVerdict") -> Listened
 
 
 def _listener(briefing: Briefing) -> "lipmodel.Listener":
+    unrecorded: dict[str, list[SoundClip]] = {briefing.word: [], briefing.partner: []}
+    lesson = briefing.by_spoken(unrecorded | briefing.sounds)
     return lipmodel.Listener(
-        {briefing.spoken(word): _speeches(clips) for word, clips in briefing.sounds.items()},
+        {word: _speeches(clips) for word, clips in lesson.items() if word},
         language=briefing.language,
         approved={briefing.spoken(briefing.word): _speeches(briefing.approved_sounds)},
     )
