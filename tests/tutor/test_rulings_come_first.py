@@ -170,3 +170,13 @@ def test_sameness_ignores_capitals_and_region_but_not_language():
     assert same_key("Five", "en-GB") == same_key("five", "en")
     assert same_key("pan", "es") != same_key("pan", "en")
     assert same_key("F", "en") != same_key("f", "en")
+
+
+def test_one_learners_own_words_do_not_hide_the_classs(say, classmate, instructor, reference):
+    robins = class_of(instructor)
+    newer = authoring.create_lesson("Hers", owner=instructor, classes=[robins])
+    untried, hers = (newer.words.create(text=text, position=n) for n, text in enumerate("xy"))
+    say("match", word=hers)
+    say("match")
+    say("match", learner=classmate)
+    assert ClassFigures(robins, Period.latest()).columns == [reference.word, hers, untried]

@@ -1,6 +1,6 @@
 """What a class's dashboard shows."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -113,9 +113,13 @@ class ClassFigures:
         """Every word that is assigned, or that was tried in these days."""
         return self._words.listed
 
-    @property
+    @cached_property
     def columns(self) -> list[Word]:
-        return self.words if self.lesson else self.words[:MOST_COLUMNS]
+        """Words that several have tried come first, or one learner's goals would hide the class."""
+        if self.lesson:
+            return self.words
+        learners = Counter(word for _, word in self.tallies)
+        return sorted(self.words, key=lambda word: -min(learners[word.pk], 2))[:MOST_COLUMNS]
 
     @cached_property
     def states(self) -> dict[tuple[UUID, UUID], State]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import TypeVar
 from uuid import UUID
 
-from django.db.models import F, Q
+from django.db.models import Q
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Word
@@ -24,18 +24,19 @@ class Words:
     """
 
     def __init__(self, lessons: Iterable[object], tried: Iterable[UUID]) -> None:
-        found = Word.objects.filter(Q(lesson__in=lessons, retired_at=None) | Q(pk__in=list(tried)))
-        found = found.select_related("lesson")
-        self.by_key: dict[SameKey, Word] = {}
-        self.shown_for: dict[UUID, Word] = {}
-        for word in found.order_by(
-            F("lesson__goal__created_at").desc(nulls_first=True),
-            "-lesson__created_at",
-            "lesson_id",
-            "position",
-        ):
-            self.shown_for[word.pk] = self.by_key.setdefault(word.same_key, word)
-        self.listed = list(self.by_key.values())
+        current = Q(lesson__in=lessons, retired_at=None)
+        found = Word.objects.filter(current | Q(pk__in=list(tried))).select_related("lesson")
+        words = list(
+            found.annotate(is_current=current).order_by(
+                "-lesson__created_at", "lesson_id", "position"
+            )
+        )
+        # Of the same words, a current one stands for the rest, and then the oldest lesson's.
+        self.by_key: dict[SameKey, Word] = {
+            word.same_key: word for word in sorted(words, key=lambda word: word.is_current)
+        }
+        self.shown_for = {word.pk: self.by_key[word.same_key] for word in words}
+        self.listed: list[Word] = [word for word in words if self.shown_for[word.pk] == word]
 
     def gather(self, by_word: dict[tuple[UUID, UUID], T]) -> dict[tuple[UUID, UUID], list[T]]:
         """Figures by learner and word, gathered under the word that is listed."""
