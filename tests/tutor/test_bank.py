@@ -26,6 +26,12 @@ def test_there_are_over_600_words_and_each_is_listed_once():
     assert len(set(words)) == len(words) >= 600
 
 
+def test_a_picture_has_at_most_one_name():
+    named = [entry for entry in bank.entries() if entry.names_picture]
+    assert bank.with_distinct_pictures(named) == named
+    assert bank.find("dog").names_picture and not bank.find("this").names_picture
+
+
 def test_every_picture_is_old_enough_for_a_schools_devices():
     for entry in bank.entries():
         assert entry.emoji and not entry.emoji.isascii(), entry.text
@@ -98,6 +104,11 @@ def test_minimal_pairs_differ_in_those_two_sounds_alone():
     assert ["mouse", "mouth"] not in map(texts, bank.minimal_pairs("S", "TH", "start"))
     assert ["ship", "sheep"] in map(texts, bank.minimal_pairs("IH", "IY"))
     assert bank.minimal_pairs("P", "P") == []
+
+
+def test_the_commonest_confusions_each_have_a_pair():
+    confused = "P-B T-D K-G F-V S-Z K-T G-D F-P S-T SH-S CH-SH CH-JH R-W L-W TH-F TH-S V-B M-B N-D"
+    assert all(bank.minimal_pairs(*two.split("-")) for two in confused.split())
 
 
 def test_words_with_one_picture_are_never_set_side_by_side():

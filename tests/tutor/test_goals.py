@@ -1,5 +1,7 @@
 """Setting a goal, counting it from the log, and opening the next level."""
 
+import io
+import uuid
 from datetime import timedelta
 
 import pytest
@@ -13,6 +15,7 @@ from tests.tutor.goal_log import day, practise, said
 from tutor.bank import sounds
 from tutor.bank import words as bank
 from tutor.curriculum import authoring
+from tutor.curriculum.sharing import archives
 from tutor.goals import drawing, probing, progress, setting
 from tutor.goals.models import Goal, Level
 from tutor.practice.review import rulings
@@ -66,6 +69,17 @@ def test_a_goal_is_set_from_its_form_and_its_words_are_daily(client, instructor,
     ]:
         assert message in client.post(address, form | wrong).text
     assert learner.goals.count() == 1
+
+
+def test_a_list_is_set_from_its_form_and_goes_on_to_phrases(client, instructor, learner):
+    client.force_login(instructor)
+    address = reverse("goals:new_list", args=[learner.pk])
+    form = {"name": "Home", "words": "cup\nmore\nthank you", "percent": 90, "days": 2}
+    assert "only in English" in client.post(address, form | {"level": "phrase"}).text
+    client.post(address, form | {"level": "phrase", "language": "en"})
+    goal = learner.goals.get()
+    assert (goal.title, goal.tries) == ("Home, in phrases", 3)
+    assert texts(goal) == ["I see the cup", "I can say more", "thank you"]
 
 
 def test_every_sound_that_the_bank_has_can_be_a_goal_at_every_level(learner):
@@ -202,9 +216,17 @@ def test_an_ended_goal_leaves_the_daily_work_and_can_be_taken_up(client, goal, i
     assert "Put them back" in client.get(reverse("goals:goal", args=[goal.pk])).text
 
 
-def test_a_homograph_keeps_its_sounds_in_a_phrase():
-    [phrase] = drawing.phrases([drawing.Drawn("bow")])
-    assert phrase[:2] == ("I see the bow", "AY | S IY | DH AH | B OW")
+def test_given_sounds_last_into_phrases_and_through_a_lesson_file(make_goal, learner, instructor):
+    goal = make_goal(name="Names", words=["Niamh /n-ee-v/", "bow"], days=1)
+    for word in goal.lesson.words.all():
+        rulings.score(learner, word, "right", instructor=instructor, key=uuid.uuid4())
+    setting.keep_up(learner.pk)
+    archives.write(Goal.objects.get(follows=goal).lesson, file := io.BytesIO())
+    words = archives.read(file, owner=instructor).words.all()
+    assert [(word.text, " ".join(s.symbol for s in word.sounds[-3:])) for word in words] == [
+        ("I can say Niamh", "N IY V"),
+        ("look at the bow", "AH B OW"),
+    ]
 
 
 @pytest.mark.parametrize(

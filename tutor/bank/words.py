@@ -1,7 +1,7 @@
 """Finds words in the bank. It needs no database.
 
 words.tsv has a row for each word. Its sounds are ARPAbet, with "/" between two words. Several
-words may share a picture, and the first of them is what a child would call it.
+words may share a picture. `named` is "yes" for the word that a child would say for it unprompted.
 """
 
 import csv
@@ -66,7 +66,7 @@ class Entry:
 
 @cache
 def entries() -> tuple[Entry, ...]:
-    found, pictures = [], set()
+    found = []
     with TABLE.open(encoding="utf-8", newline="") as table:
         for row in csv.DictReader(table, delimiter="\t"):
             words = [word.split() for word in row["sounds"].split("/")]
@@ -79,11 +79,10 @@ def entries() -> tuple[Entry, ...]:
                 sounds=sounds,
                 places=places,
                 topic=row["topic"],
-                names_picture=row["picture"] not in pictures,
+                names_picture=row["named"] == "yes",
                 is_thing=row["kind"] == "thing",
             )
             found.append(entry)
-            pictures.add(row["picture"])
     return tuple(found)
 
 

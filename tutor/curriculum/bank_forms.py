@@ -109,7 +109,7 @@ class PicksForm(forms.Form):
         add_classes_field(self, author)
         english = Lesson.objects.active().editable_by(author).filter(language__iregex="^en(-|$)")
         self.fields["lesson"] = forms.ModelChoiceField(
-            english.order_by("-created_at"),
+            english.filter(goal=None).order_by("-created_at"),
             label=_("Or add them to a lesson"),
             required=False,
             error_messages={"invalid_choice": _("You can no longer change that lesson.")},

@@ -1,7 +1,7 @@
 """Draws words from the bank: some to practise, and others, as easy, to probe with."""
 
 from collections.abc import Iterable
-from itertools import cycle
+from itertools import cycle, groupby
 from typing import NamedTuple
 
 from django.db.models import Q
@@ -62,19 +62,28 @@ def _spelled(symbols: Iterable[str]) -> str:
 def phrases(words: list[Drawn], sound: str = "") -> list[Drawn]:
     """Each word in a short phrase. Where it can be, the goal's sound is nowhere else in it."""
     free = [each for each in _CARRIERS if sound not in _symbols(each.format(""))]
-    made = []
-    for word, carrier in zip(words, cycle(free or _CARRIERS)):
-        entry = bank.find(word.text)
-        frame = carrier if entry and entry.is_thing else _ANY_CARRIER
-        text = frame.format(word.text)
-        if (" " in word.text and not entry) or len(text) > naming.LONGEST_WORD:
-            made.append(word)  # it is a phrase already
-        elif entry and list(entry.sounds) != _symbols(entry.text):  # as "bow" is not
-            said = [*map(_symbols, frame.format("").split()), entry.sounds]
-            made.append(Drawn(text, " | ".join(map(" ".join, said)), word.given_emoji))
-        else:
-            made.append(Drawn(text, "", word.given_emoji))
-    return made
+    return [_carried(word, carrier) for word, carrier in zip(words, cycle(free or _CARRIERS))]
+
+
+def _carried(word: Drawn, carrier: str) -> Drawn:
+    entry = bank.find(word.text)
+    carrier = carrier if entry and entry.is_thing else _ANY_CARRIER
+    text, given = carrier.format(word.text), word.given_sounds
+    if (" " in word.text and not entry) or len(text) > naming.LONGEST_WORD:
+        return word  # it is a phrase already
+    if entry and not given and list(entry.sounds) != _symbols(entry.text):  # such as "bow"
+        given = " ".join(entry.sounds)
+    if given:
+        before = [" ".join(_symbols(each)) for each in carrier.format("").split()]
+        given = " | ".join([*before, given])
+    return Drawn(text, given, word.given_emoji)
+
+
+def like(word: Word) -> Drawn:
+    """With the sounds that its instructor gave it, in ARPAbet, and its emoji."""
+    words = groupby(word.sounds if word.given_sounds else [], lambda sound: sound.word)
+    given = " | ".join(" ".join(sound.symbol for sound in its) for _, its in words)
+    return Drawn(word.text, given, word.emoji)
 
 
 def _symbols(text: str) -> list[str]:

@@ -141,7 +141,7 @@ def _open_next(goal: Goal, following: Goal | None, day: date) -> None:
         return
     if level == "phrase":
         words = Word.objects.active().filter(lesson=goal.lesson).select_related("lesson")
-        drawn = drawing.phrases([Drawn(word.text, "", word.emoji) for word in words], goal.sound)
+        drawn = drawing.phrases(list(map(drawing.like, words)), goal.sound)
     else:
         drawn = drawing.for_goal(goal.learner, goal.sound, goal.place, level)
     if drawn:

@@ -53,7 +53,7 @@ def lessons_of(school_class: Class) -> list[Lesson]:
         Q(school_class=school_class) | Q(learner__in=school_class.learners.active())
     )
     lessons = Lesson.objects.active().filter(pk__in=assigned.values("lesson"))
-    return list(lessons.order_by("-created_at"))
+    return list(lessons.select_related("goal__learner").order_by("-created_at"))
 
 
 class ClassFigures:
