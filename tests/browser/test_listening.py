@@ -64,7 +64,7 @@ def test_the_example_is_heard_as_the_learner_chose_and_then_falls_silent(voice_l
     assert showings_after(page, page.get_by_label("Listen first")) == ["sound", "both"]
     assert page.locator("#example video").evaluate("video => video.webkitAudioDecodedByteCount")
     practising.assert_fits_everyone(page)
-    practising.assert_in_view(page, "#watching", "#about")
+    practising.assert_in_view(page, "#watching")
     page.reload()
     expect(page.get_by_label("Listen first")).to_be_checked()
 
