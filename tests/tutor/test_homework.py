@@ -246,3 +246,12 @@ def test_a_lone_learner_chooses_an_exercise_with_no_words_to_say(client, db):
     today = runs.today(lone)
     assert (today.words, [each.kind for each in today.exercises]) == ([], ["which_word"])
     assert f'value="which_word {starter.pk}" checked' in text(client, reverse("practice:choose"))
+
+
+def test_an_exercise_with_nothing_to_ask_is_pointed_out(client, instructor, lesson, give):
+    with_clips(lesson, "pat", "bat")
+    page = reverse("practice:homework", args=[give(activities=["which_word"]).pk])
+    client.force_login(instructor)
+    assert "may have nothing to ask" in text(client, page)
+    with_clips(lesson, "moon")
+    assert "may have nothing to ask" not in text(client, page)

@@ -3,6 +3,7 @@
 import re
 from datetime import timedelta
 from itertools import combinations
+from statistics import median
 
 import pytest
 from django.core.files.base import ContentFile
@@ -12,11 +13,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.tutor.exercising import address, begin, pick, play, with_clips
-from tutor.analysis import phonetics
+from tutor.analysis import phonetics, speech_model
 from tutor.curriculum import authoring
 from tutor.curriculum.models import Lesson, Word
 from tutor.practice.attempts import replays
-from tutor.practice.exercises import likeness, material
+from tutor.practice.exercises import likeness, material, which_word
 from tutor.practice.exercises.levels import Level, next_level
 from tutor.practice.models import Answer, Attempt, Round, Schedule
 from tutor.practice.schedule import runs
@@ -112,8 +113,8 @@ def test_it_moves_from_unlike_to_close_to_other_speakers_and_phrases(ana, learne
         assert (question.reference.speaker.name == "Omar") == (question.level >= Level.SPEAKERS)
         shown = [stock.apart(word, foil) for foil in offered if foil != word]
         possible = [stock.apart(word, other) for other in singles if stock.lips_tell(word, other)]
-        if question.level == Level.TWO_UNLIKE:
-            assert shown == [max(possible)]
+        if question.level < Level.CLOSE:
+            assert min(shown) >= median(possible) and (len(shown) == 1 or question.level > 1)
         elif question.level == Level.CLOSE:
             assert min(shown) == min(possible)
 
@@ -233,3 +234,27 @@ def test_it_comes_daily_until_it_is_learned_and_is_then_spaced(ana, learner, les
     assert today.work.exercises[0].days == 3 and not today.exercises
     wait(90)
     assert runs.today(learner).exercises
+
+
+@pytest.mark.django_db(transaction=True)
+def test_typed_words_go_on_to_other_mouths_and_into_phrases(ana, lesson):
+    Lesson.objects.update(language="en")
+    authoring.add_words(Lesson.objects.get(), ["fish", "moon", "cap", "/f/"])
+    questions = play(ana, lesson) + play(ana, lesson)
+    speakers = {q.level: q.reference.speaker for q in questions if q.reference}
+    assert speakers[1] == speakers[3] != speakers[4]
+    first, last = questions[0], questions[-1]
+    assert last.level == Level.PHRASES and last.word.text in last.phrase and len(last.offered) == 3
+    alone, carried = (
+        ana.get(reverse("practice:question_clip", args=[q.pk])).json() for q in (first, last)
+    )
+    assert len(carried["shapes"]) > len(alone["shapes"])
+    assert (
+        which_word.mark_typed(last, last.phrase, material.of(last.round.learner, lesson)) == "right"
+    )
+    if not speech_model.voice_is_here():
+        pytest.skip("the rest needs the voice: run `liptutor fetch-models`")
+    for mouth in (alone, carried):
+        voice = ana.get(mouth["sound"], headers={"Range": "bytes=0-3"})
+        assert (voice.status_code, voice["Content-Type"]) == (206, "audio/wav")
+    assert voice.content == b"RIFF"

@@ -1,7 +1,7 @@
 """Sends a stored file, whole or by range. Safari plays video only from ranges."""
 
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import IO
@@ -21,20 +21,31 @@ def send(request: HttpRequest, file: FieldFile) -> HttpResponseBase:
     """Reply with `file`. The caller has checked that this person may see it."""
     if not file.name or not file.storage.exists(file.name):
         raise Http404
-    size = file.size
+    kind = PLAYABLE_TYPES.get(Path(file.name).suffix, "application/octet-stream")
+    return _ranged(
+        request, file.size, kind, lambda part: StreamingHttpResponse(_chunks(file, part))
+    )
+
+
+def send_bytes(request: HttpRequest, data: bytes, kind: str) -> HttpResponseBase:
+    """The same for what is not stored."""
+    return _ranged(
+        request, len(data), kind, lambda part: HttpResponse(data[part.start : part.stop])
+    )
+
+
+def _ranged(
+    request: HttpRequest, size: int, kind: str, reply: Callable[[range], HttpResponseBase]
+) -> HttpResponseBase:
     wanted = _wanted(request.headers.get("Range", ""), size)
     if wanted is not None and not wanted:
         return HttpResponse(status=416, headers={"Content-Range": f"bytes */{size}"})
     part = wanted or range(size)
-    response = StreamingHttpResponse(
-        _chunks(file, part),
-        content_type=PLAYABLE_TYPES.get(Path(file.name).suffix, "application/octet-stream"),
-        headers={
-            "Accept-Ranges": "bytes",
-            "Content-Length": str(len(part)),
-            "Cache-Control": "private, no-store",  # school computers are shared
-        },
-    )
+    response = reply(part)
+    response["Content-Type"] = kind
+    response["Accept-Ranges"] = "bytes"
+    response["Content-Length"] = str(len(part))
+    response["Cache-Control"] = "private, no-store"  # school computers are shared
     if wanted:
         response.status_code = 206
         response["Content-Range"] = f"bytes {part.start}-{part.stop - 1}/{size}"

@@ -3,6 +3,7 @@ from django.urls import path
 from tutor.practice.views import (
     approved,
     attempts,
+    clips,
     exercises,
     homework,
     looks,
@@ -36,8 +37,8 @@ urlpatterns = [
     path("exercises/<uuid:lesson_id>/<slug:kind>/", exercises.exercise, name="exercise"),
     path("rounds/<uuid:round_id>/", exercises.round_end, name="round"),
     path("questions/<uuid:question_id>/", questions.question, name="question"),
-    path("questions/<uuid:question_id>/clip/", questions.clip, name="question_clip"),
-    path("questions/<uuid:question_id>/media/", questions.media, name="question_media"),
+    path("questions/<uuid:question_id>/clip/", clips.clip, name="question_clip"),
+    path("questions/<uuid:question_id>/media/", clips.media, name="question_media"),
     path("progress/", attempts.own_progress, name="progress"),
     path("progress/<uuid:attempt_id>/", attempts.attempt, name="own_attempt"),
     path("progress/<uuid:attempt_id>/result/", attempts.result, name="result"),

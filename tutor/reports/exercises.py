@@ -25,10 +25,6 @@ class Score:
     right: int = 0
     decided: int = 0
 
-    @property
-    def percent(self) -> int | None:
-        return round(100 * self.right / self.decided) if self.decided else None
-
 
 @dataclass
 class Scores:

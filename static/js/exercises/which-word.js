@@ -2,7 +2,7 @@
 
 import { Example } from "../practice/example.js";
 
-const LOOK_MS = 600; // before an answer is taken, so that a double press on Next gives none
+const LOOK_MS = 600; // before a press is taken, so that a double press does not reach the next page
 
 const byId = (id) => document.getElementById(id);
 const [figure, controls, form] = ["example", "watching", "answering"].map(byId);
@@ -34,4 +34,8 @@ if (form) {
   document.addEventListener("keydown", ({ key, ctrlKey, altKey, metaKey }) => {
     if (!(ctrlKey || altKey || metaKey)) buttons.find((button) => button.getAttribute("aria-keyshortcuts") === key)?.click();
   });
+} else {
+  const next = byId("next");
+  next.onclick = () => !next.hasAttribute("aria-disabled");
+  setTimeout(() => next.removeAttribute("aria-disabled"), LOOK_MS);
 }

@@ -3,6 +3,7 @@
 import random
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from statistics import median_high
 from uuid import UUID
 
 from tutor.analysis import phonetics
@@ -43,7 +44,7 @@ def ask(round_: Round, material: Material, number: int, *, is_typed: bool) -> Qu
     is_carried = level == Level.PHRASES and not _is_phrase(word)
     usual, *others = speakers[word.pk]
     shown = chance.choice(others) if others and level >= Level.SPEAKERS else usual
-    rivals = material.words if level == Level.SPEAKERS else pools[level]
+    rivals = pools[Level.TWO_UNLIKE if level == Level.SPEAKERS else level]
     offered = [word, *_foils(word, rivals, material, level, chance)]
     chance.shuffle(offered)
     return Question(
@@ -84,16 +85,22 @@ def _is_phrase(word: Word) -> bool:
 
 
 def _speakers(material: Material) -> dict[UUID, list[UUID]]:
-    """For each word, one reference of each speaker. Films come first."""
-    takes = Take.objects.in_use().filter(reference__word__in=material.words)
-    rows = takes.order_by("reference__created_at").values_list(
-        "reference__word", "reference__speaker", "reference", "reference__video", "warnings"
+    """For each word, one reference of each speaker. The first is of the kind that practice shows.
+
+    Drawn ones serve only a word with no film, and not those cut from a starter's sentence.
+    """
+    references = Reference.objects.in_use().filter(word__in=material.words)
+    takes = Take.objects.filter(reference__in=references, retired_at=None)
+    takes = takes.exclude(reference__video="", reference__speaker__name__endswith="in a sentence")
+    rows = takes.order_by("-reference__is_imagined", "reference__created_at").values_list(
+        "reference", "reference__word", "reference__speaker", "reference__video", "warnings"
     )
+    filmed = {word for _, word, _, video, _ in rows if video}
     found: defaultdict[UUID, dict[UUID, UUID]] = defaultdict(dict)
-    for word, speaker, reference, _, warnings in sorted(rows, key=lambda r: (bool(r[4]), not r[3])):
-        if "left_out" not in warnings or not found[word]:
+    for reference, word, speaker, video, warnings in sorted(rows, key=lambda row: bool(row[4])):
+        if bool(video) == (word in filmed) and not ("left_out" in warnings and found[word]):
             found[word].setdefault(speaker, reference)
-    return {word: list(references.values()) for word, references in found.items()}
+    return {word: list(speakers.values()) for word, speakers in found.items()}
 
 
 def _pools(material: Material, speakers: dict[UUID, list[UUID]]) -> dict[Level, list[Word]]:
@@ -102,20 +109,22 @@ def _pools(material: Material, speakers: dict[UUID, list[UUID]]) -> dict[Level, 
     singles = material.readable([word for word in shown if not _is_phrase(word)])
     phrases = material.readable([word for word in shown if _is_phrase(word)])
     usual = singles or material.readable(shown)
-    if len(phrases) < 2 and len(usual) < len(shown):  # a lone phrase is asked among the words
+    if not phrases and len(usual) < len(shown):  # a lone phrase is asked among the words
         usual = material.readable(shown)
     pools = {
         Level.TWO_UNLIKE: usual,
         Level.UNLIKE: usual if len(usual) > 2 else [],
         Level.CLOSE: usual if len(usual) > 2 else [],
         Level.SPEAKERS: [word for word in usual if len(speakers[word.pk]) > 1],
-        Level.PHRASES: phrases,
+        Level.PHRASES: phrases or material.readable([w for w in singles if _can_be_carried(w)]),
     }
     return {level: words for level, words in pools.items() if words}
 
 
 def _can_be_carried(word: Word) -> bool:
-    return word.text.isalpha() and len(word.sounds) > 1 and not word.given_sounds
+    """Inside a phrase, a word has the dictionary's sounds, and a lone letter has its name."""
+    in_phrase = phonetics.sounds(f"say {word.text}", word.lesson.language)[2:]
+    return bool(in_phrase) and tuple(sound.symbol for sound in in_phrase) == symbols(word)
 
 
 def _past(round_: Round) -> list[_Past]:
@@ -143,8 +152,14 @@ def _foils(
     word: Word, among: list[Word], material: Material, level: Level, chance: random.Random
 ) -> list[Word]:
     """No two choices look alike, so that a learner who saw the lips well has one answer."""
-    others = chance.sample(among, len(among))
-    others.sort(key=lambda other: material.apart(word, other), reverse=level < Level.CLOSE)
+    others = [
+        other for other in chance.sample(among, len(among)) if material.lips_tell(word, other)
+    ]
+    if level >= Level.CLOSE:
+        others.sort(key=lambda other: material.apart(word, other))
+    else:  # any of the farther half, or the oddest word would always be offered and never be right
+        middle = median_high(material.apart(word, other) for other in others)
+        others = [other for other in others if material.apart(word, other) >= middle]
     chosen = [word]
     for other in others:
         if all(material.can_be_chosen_between(other, each) for each in chosen):

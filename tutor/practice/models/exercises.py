@@ -54,6 +54,10 @@ class Question(models.Model):
     def __str__(self) -> str:
         return f"{self.round}, {self.number}"
 
+    @property
+    def phrase(self) -> str:
+        return self.carrier.format(self.word.text)
+
 
 class Answer(models.Model):
     """What was picked or typed; or, for one take at a pair, which of its words was said."""

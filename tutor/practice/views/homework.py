@@ -13,7 +13,8 @@ from django.views.decorators.http import require_safe
 from tutor.accounts.access import SignedInRequest, instructors_only
 from tutor.accounts.models import Class
 from tutor.curriculum.homework_form import HomeworkForm
-from tutor.curriculum.models import Activity, Assignment
+from tutor.curriculum.models import EXERCISES, Activity, Assignment
+from tutor.practice.exercises import material
 from tutor.practice.schedule import homework
 
 MOST_DAYS_SHOWN = 14  # as columns; more would not fit a page
@@ -34,8 +35,11 @@ def assignment(request: SignedInRequest, assignment_id: UUID) -> HttpResponse:
         return redirect("practice:homework", assignment.pk)
     rows = homework.for_each([assignment])[assignment] if assignment.is_homework else []
     days = sorted({day for row in rows for day in row.tries_by_day})[-MOST_DAYS_SHOWN:]
+    stock = material.of(request.user, assignment.lesson)
+    ticked = [kind for kind in EXERCISES if kind in assignment.to_do]
     context = {
         "assignment": assignment,
+        "limited": [kind.label for kind in ticked if not stock.offers(kind, judges_sound=False)],
         "form": form,
         "days": days,
         "rows": [(row, [row.tries_by_day.get(day, 0) for day in days]) for row in rows],

@@ -4,25 +4,19 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.http import Http404, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from tutor.accounts import keeping
 from tutor.accounts.access import SignedInRequest
 from tutor.accounts.class_forms import LineField
-from tutor.curriculum import synthetic_voices
 from tutor.curriculum.models import Activity, Word
-from tutor.media import responses
-from tutor.practice.attempts import replays
 from tutor.practice.exercises import material, rounds, which_word
 from tutor.practice.exercises.material import Material
 from tutor.practice.models import Answer, Question
 from tutor.practice.schedule import exercises
-from tutor.practice.views.media import drawing
 from tutor.practice.views.words import practice_page
 
 
@@ -39,7 +33,7 @@ class AnswerForm(forms.Form):
         )
 
 
-def _own(request: SignedInRequest, question_id: UUID) -> Question:
+def own_question(request: SignedInRequest, question_id: UUID) -> Question:
     questions = Question.objects.filter(round__learner=request.user)
     return get_object_or_404(
         questions.select_related("round__lesson", "word__lesson"), pk=question_id
@@ -61,7 +55,7 @@ def _place(question: Question) -> dict[str, Any]:
 
 
 def question(request: SignedInRequest, question_id: UUID) -> HttpResponse:
-    question = _own(request, question_id)
+    question = own_question(request, question_id)
     if not keeping.allowed(request.user).practice:
         return redirect("practice:words")
     stock = material.of(request.user, question.round.lesson)
@@ -109,29 +103,3 @@ def _pair(request: SignedInRequest, question: Question, stock: Material) -> Http
         is_last=is_last,
         **_place(question),
     )
-
-
-@require_safe
-@never_cache
-def clip(request: SignedInRequest, question_id: UUID) -> JsonResponse:
-    """As `media.mouth`, but the video or voice has the question's address and not the word's."""
-    question = _own(request, question_id)
-    address = reverse("practice:question_media", args=[question.pk])
-
-    def mouth() -> dict[str, Any] | None:
-        reference = which_word.clip_of(question)
-        take = reference and replays.shown_take(reference)
-        if not take:
-            return None
-        found = replays.reference_mouth(take)
-        return found | {kind: found.get(kind) and address for kind in ("video", "sound")}
-
-    return drawing(mouth)
-
-
-@require_safe
-def media(request: SignedInRequest, question_id: UUID) -> HttpResponseBase:
-    reference = which_word.clip_of(_own(request, question_id))
-    if reference is None:
-        raise Http404
-    return responses.send(request, reference.video or synthetic_voices.file_for(reference))
