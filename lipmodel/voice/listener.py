@@ -14,7 +14,7 @@ from lipmodel.voice import each_sound, encoder, recorded, spelled, timing
 from lipmodel.voice.decoding import Decoding
 from lipmodel.voice.hearing import Speech
 from lipmodel.voice.spelled import Spelling
-from lipmodel.voice.verdict import SoundVerdict, band
+from lipmodel.voice.verdict import DROWNED_DB, SoundVerdict, band
 
 Lesson = Mapping[str, Sequence[Speech]]
 MOST_APPROVED = 5  # a guess
@@ -94,6 +94,8 @@ class Listener:
         found = gather(said, spelling, takes, rivals)
         probability = svm.probability(found.values, models.load("listener"), found.kind)
         outcome = band(found.kind, said.clearness).outcome(probability)
+        if outcome is not Outcome.MATCH and said.clearness < DROWNED_DB:
+            return SoundVerdict(Outcome.UNSURE, probability, flaw="too_noisy")
         if not found.spelling or not found.decoding:
             return SoundVerdict(outcome, probability)
         sounds = each_sound.scored(

@@ -61,11 +61,12 @@ class SoundVerdict:
 # and to fail at most 5% of right ones. All are tuned on the test sets.
 BANDS = {
     "spelled": Band(0.2, 0.78),
-    "recorded": Band(0.2, 0.7),
+    "recorded": Band(0.2, 0.88),
     "phrase": Band(0.2, 0.6),
     "both": Band(0.25, 0.65),
 }
 NOISY_DB, NOISY_MATCH = 30, 0.92  # a voice less than this above the room needs this for a match
+DROWNED_DB = 18  # under this, anything but a match may be the room's doing
 # For one sound. A phrase has more sounds to mishear, so each must be more plainly wrong.
 WORD_SOUND_BAND, PHRASE_SOUND_BAND = Band(0.15, 0.6), Band(0.095, 0.6)
 

@@ -66,6 +66,14 @@ def test_a_made_up_vowel_is_not_a_word():
     assert [sound.symbol for sound in verdict.sounds] == ["F", "IH", "SH"]
 
 
+def test_a_voice_barely_above_the_room_is_not_failed():
+    said = Speech(voices.mama())
+    _, level = said._levels
+    noisy = Speech(voices.mixed(voices.room(2.56, level - 16), (0, said.samples)))
+    verdict = lipmodel.Listener({"fish": []}, language="en").verdict(noisy, "fish")
+    assert noisy.flaw is None and (verdict.outcome, verdict.flaw) == ("unsure", "too_noisy")
+
+
 def test_the_microphones_gain_changes_nothing():
     listener = lipmodel.Listener({"ma": [Speech(voices.mama(180, 200))]})
     loud, soft = (listener.verdict(Speech(voices.mama() * gain), "ma") for gain in (2, 0.1))
