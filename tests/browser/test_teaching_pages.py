@@ -68,7 +68,7 @@ def test_reports_and_review(page):
     page.locator("#sessions a").click()
     expect(page.locator("[data-figure=score]")).to_have_text("6 of 10 right, 2 with no help")
     page.go_back()
-    page.locator("#words a").first.click()
+    page.locator("#words").get_by_role("link", name="zero").click()
     practising.replay(page)
     assert_fits_everyone(page)
     page.go_back()
