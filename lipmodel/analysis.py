@@ -193,5 +193,5 @@ def _fed(analyser: Analyser, source: video.Source, progress: video.Progress | No
 def warm_up() -> None:
     """Load the tracker and the models now, so that the first recording does not wait for them."""
     tracking.warm_up()
-    for name in ("segmenter", "encoder", "judge"):
+    for name in ("segmenter", "encoder", "judge", "imagination"):
         models.load(name)

@@ -207,7 +207,13 @@ def _sentence(what: str, verdict: "lipmodel.Verdict | lipmodel.SoundVerdict") ->
 def _train(args: argparse.Namespace) -> None:
     from lipmodel.training import pipeline
 
-    folder = pipeline.train(args.corpus, args.out, cache=args.cache, seed=args.seed)
+    folder = pipeline.train(
+        args.corpus,
+        args.out,
+        cache=args.cache,
+        seed=args.seed,
+        only_imagination=args.only_imagination,
+    )
     print(f"The models are in {folder}.")
 
 
@@ -256,6 +262,7 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("attempt", type=Path)
     check.add_argument("text", help='a word or phrase; give a name its sounds: "Niamh /n-ee-v/"')
     train = command("train", _train, "Rebuild the models from a corpus.")
+    train.add_argument("--only-imagination", action="store_true", help="only those for typed words")
     starters = command("starters", _starters, "Learn the starter lessons from a corpus.")
     evaluate = command("evaluate", _evaluate, "Measure the judge and the papers' methods.")
     listener = command("train-listener", _train_listener, "Rebuild the models for sound.")

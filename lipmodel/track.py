@@ -13,11 +13,13 @@ import numpy as np
 from lipmodel.arrays import Array
 from lipmodel.errors import BadTrack
 from lipmodel.face import appearance, landmarks
+from lipmodel.phonetics.symbols import MOST_SOUNDS, SYMBOLS
 
 FORMAT = 1
 # Limits with room to spare over the longest video that is accepted.
 MOST_FRAMES = 50_000
 MOST_TRACK_SECONDS = 1300
+LONGEST_SOUND_S = 1
 _MOST_BYTES = 64 << 20  # unpacked
 
 
@@ -35,7 +37,8 @@ class Track:
     picture_size: Array  # upright width and height
     # (spans, 2) seconds in which another face spoke. It is stored only if there are any.
     others_spoke: Array = field(default_factory=lambda: np.zeros((0, 2)))
-    # (sounds, 2) seconds of each sound, stored only in a track that `imagine` made.
+    # Only a track that `imagine` made has these: indices into SYMBOLS, and (sounds, 2) seconds.
+    sounds: Array = field(default_factory=lambda: np.zeros(0, np.int8))
     sound_times: Array = field(default_factory=lambda: np.zeros((0, 2)))
 
     def to_bytes(self) -> bytes:
@@ -78,7 +81,8 @@ class Track:
             (self.looks, "f", (tracked, *appearance.SHAPE)),
             (self.picture_size, "f", (2,)),
             (self.others_spoke, "f", (self.others_spoke.size // 2, 2)),
-            (self.sound_times, "f", (self.sound_times.size // 2, 2)),
+            (self.sounds, "i", (self.sounds.size,)),
+            (self.sound_times, "f", (self.sounds.size, 2)),
         ]
         return bool(
             all(a.dtype.kind == kind and a.shape == shape for a, kind, shape in layout)
@@ -90,6 +94,12 @@ class Track:
             and (np.diff(self.tracked) > 0).all()
             and (np.ptp(self.points[:, landmarks.SKULL, :2], axis=1) > 1).all()
             and (self.picture_size > 0).all()
+            and self.sounds.size <= MOST_SOUNDS
+            and ((self.sounds >= 0) & (self.sounds < len(SYMBOLS))).all()
+            and (np.diff(self.sound_times.ravel()) >= 0).all()
+            and ((self.sound_times >= 0) & (self.sound_times <= self.times[-1])).all()
+            and (np.diff(self.sound_times) < LONGEST_SOUND_S).all()
+            and np.array_equal(self.sound_times[1:, 0], self.sound_times[:-1, 1])
         )
 
 

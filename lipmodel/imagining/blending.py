@@ -17,12 +17,11 @@ from lipmodel.imagining.pacing import Timed
 from lipmodel.models import Weights
 
 TARGETS = (*LIP_SHAPES, "before")
-"""Those of the encoder, whose "rest" is the silence after speech, and the silence before it."""
+AFTER, BEFORE = 0, len(TARGETS) - 1  # the silences, of which the first is the encoder's "rest"
 
 # GRID lacks these sounds, or has too few. SH, ZH and CH share the target of its J, and NG of its G.
 STAND_INS = {"OY": ("AO", "IH"), "ER": ("R", "R"), "UH": ("UW", "AH")}
 FIRST_PART = 0.6  # of a sound that glides between two targets, as in the encoder's training
-SILENCE_S = 0.2  # how long the silence either side pulls for; a guess
 
 _POINTS = 2 * landmarks.COUNT
 GROUPS = np.concatenate([np.tile([0, 1], landmarks.COUNT), np.full(appearance.SHAPE, 2)])
@@ -39,9 +38,9 @@ def shapes_and_looks(poses: Array) -> tuple[Array, Array]:
 
 
 def gestures(sounds: Sequence[Timed]) -> tuple[Array, Array]:
-    """The targets, with their starts and ends: of the two silences, then of the sounds' parts."""
-    first, last = sounds[0].start, sounds[-1].end
-    targets, spans = [len(TARGETS) - 1, 0], [(first - SILENCE_S, first), (last, last + SILENCE_S)]
+    """The target of each part of `sounds`, and its start and end."""
+    targets: list[int] = []
+    spans: list[tuple[float, float]] = []
     for index, sound in enumerate(sounds):
         shapes = [
             s for part in STAND_INS.get(sound.symbol, [sound.symbol]) for s in shapes_of(part)
@@ -65,12 +64,11 @@ def log_pulls(times: Any, targets: Any, spans: Any, weights: Mapping[str, Any]) 
     return strength - weights["fading"] * (1 + (since / reach) ** 2) ** 0.5
 
 
-def poses(sounds: Sequence[Timed], times: Array, weights: Weights) -> Array:
-    """Each voice's mouth at `times`, shape (voices, times, values)."""
-    targets, spans = (values[2:] for values in gestures(sounds))  # the ends are held, not silent
+def poses(times: Array, targets: Array, spans: Array, weights: Weights, voice: int) -> Array:
+    """One voice's mouth at `times`, shape (times, values). The first and last shape are held."""
     pulls = special.softmax(log_pulls(times, targets, spans, weights), axis=1)
-    own = weights["targets"][:, targets]
-    found = np.empty((len(own), len(times), len(GROUPS)), np.float32)
+    own = weights["targets"][voice, targets]
+    found = np.empty((len(times), len(GROUPS)), np.float32)
     for group in range(pulls.shape[2]):
-        found[..., group == GROUPS] = pulls[..., group] @ own[..., group == GROUPS]
+        found[:, group == GROUPS] = pulls[..., group] @ own[:, group == GROUPS]
     return found

@@ -52,8 +52,8 @@ def features(words: Sequence[Symbols]) -> Array:
     return np.array(rows, np.float32)
 
 
-def timed(words: Sequence[Symbols], weights: Weights, start: float) -> list[Timed]:
-    """The sounds of `words`, one after another from `start`."""
+def timed(words: Sequence[Symbols], weights: Weights) -> list[Timed]:
+    """The sounds of `words`, one after another from time 0."""
     symbols = [symbol for word in words for symbol in unstressed(word)]
     syllables = max(sum(symbol in VOWELS for symbol in symbols), 1)
     slower = SLOWER_PHRASE + (SLOWER_WORD - SLOWER_PHRASE) / syllables
@@ -62,5 +62,5 @@ def timed(words: Sequence[Symbols], weights: Weights, start: float) -> list[Time
         lengths[-1] *= SLOWER_PHRASE / slower
     if len(symbols) == 1 and symbols[0] not in STOPS:
         lengths[0] = HELD_S
-    edges = (start + np.cumsum([0, *lengths])).tolist()
+    edges = np.cumsum([0, *lengths]).tolist()
     return [Timed(symbol, *edges[i : i + 2]) for i, symbol in enumerate(symbols)]

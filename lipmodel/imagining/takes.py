@@ -1,25 +1,18 @@
 """A word's imagined takes: each voice says it alone, from rest and back to rest."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from lipmodel import models
-from lipmodel.arrays import RATE, Array, steps
+from lipmodel.arrays import RATE
 from lipmodel.errors import OverLimit, UnknownSounds
-from lipmodel.features import dynamics
-from lipmodel.features.motion import Motion
-from lipmodel.imagining import blending, camera, pacing
+from lipmodel.imagining import camera, manners, pacing
+from lipmodel.imagining.manners import CAREFUL
 from lipmodel.imagining.pacing import Timed
-from lipmodel.models import Weights
-from lipmodel.phonetics import pronunciation, respelling
-from lipmodel.phonetics.symbols import Symbols
+from lipmodel.phonetics import pronunciation
+from lipmodel.phonetics.symbols import MOST_SOUNDS, SYMBOLS, Symbols
 from lipmodel.recording import Recording, Utterance
-
-# These are guesses. Seconds of rest either side, and in which the lips leave it and return to it.
-REST_S, RISE_S, FALL_S = 0.4, 0.2, 0.28
-FIRST_SOUND_S = REST_S + RISE_S
 
 
 def imagine(text: str, language: str | None) -> list[Utterance]:
@@ -48,7 +41,18 @@ def imagine(text: str, language: str | None) -> list[Utterance]:
     >>> judge.verdict(attempt, "fish").outcome
     <Outcome.MATCH: 'match'>
     """
-    return of_words(words_of(text, language), models.load("imagination"))
+    weights = models.load("imagination")
+    sounds = CAREFUL.timed(pacing.timed(words_of(text, language), weights))
+    (start, end), takes = CAREFUL.span(sounds), []
+    for voice in range(len(weights["targets"])):
+        track = replace(
+            camera.track(manners.motion(sounds, CAREFUL, weights, voice), weights["depths"]),
+            sounds=np.array([SYMBOLS.index(sound.symbol) for sound in sounds], np.int8),
+            sound_times=np.array([(sound.start, sound.end) for sound in sounds]),
+        )
+        recording = Recording(track, f"imagined {voice}")
+        takes.append(recording.cut(start + 1 / RATE, round(end - 1 / RATE, 2)))
+    return takes
 
 
 def words_of(text: str, language: str | None) -> list[Symbols]:
@@ -62,37 +66,13 @@ def words_of(text: str, language: str | None) -> list[Symbols]:
         raise UnknownSounds(
             f"The sounds of “{name}” are not in the dictionary. Give them, or film it."
         )
-    if sum(map(len, words)) > respelling.MOST_SOUNDS:
-        raise OverLimit(f"A typed word or phrase can have at most {respelling.MOST_SOUNDS} sounds.")
+    if sum(map(len, words)) > MOST_SOUNDS:
+        raise OverLimit(f"A typed word or phrase can have at most {MOST_SOUNDS} sounds.")
     return words
 
 
-def timed(words: Sequence[Symbols], weights: Weights) -> tuple[list[Timed], int]:
-    """When each sound is made in every take, and how many steps a take has."""
-    sounds = pacing.timed(words, weights, FIRST_SOUND_S)
-    return sounds, steps(sounds[-1].end + FALL_S + REST_S)
-
-
-def of_words(words: Sequence[Symbols], weights: Weights) -> list[Utterance]:
-    sounds, count = timed(words, weights)
-    times, last = np.arange(count) / RATE, sounds[-1].end
-    away = _eased((times - REST_S) / RISE_S) * _eased((last + FALL_S - times) / FALL_S)
-    rests = weights["rests"][:, None]
-    voices = rests + away[:, None] * (blending.poses(sounds, times, weights) - rests)
-    sound_times = np.array([(sound.start, sound.end) for sound in sounds])
-    takes = []
-    for index, poses in enumerate(voices):
-        track = replace(camera.track(_motion(poses), weights["depths"]), sound_times=sound_times)
-        recording = Recording(track, f"imagined {index}")
-        takes.append(recording.cut(REST_S + 1 / RATE, round(last + FALL_S - 1 / RATE, 2)))
-    return takes
-
-
-def _eased(shares: Array) -> Array:
-    return np.asarray(1 - np.cos(np.pi * shares.clip(0, 1)), np.float32) / 2
-
-
-def _motion(poses: Array) -> Motion:
-    shapes, looks = blending.shapes_and_looks(poses)
-    moved = np.abs(np.diff(dynamics.s1(shapes), prepend=dynamics.s1(shapes[:1])))
-    return Motion(shapes, looks, camera.STILL_TURNOVER + camera.MOVING_TURNOVER * moved)
+def sounds_of(take: Utterance) -> tuple[Timed, ...]:
+    """The sounds that an imagined take makes."""
+    track = take.recording.track
+    numbered = zip(track.sounds.tolist(), track.sound_times.tolist(), strict=True)
+    return tuple(Timed(SYMBOLS[number], *times) for number, times in numbered)

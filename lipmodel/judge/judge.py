@@ -6,7 +6,8 @@ from functools import cached_property
 
 from lipmodel import models
 from lipmodel.errors import BadRequest
-from lipmodel.judge import evidence, look_alikes, parts, spelling, svm
+from lipmodel.imagining.takes import sounds_of
+from lipmodel.judge import evidence, imagined, look_alikes, parts, spelling, svm
 from lipmodel.judge.comparison import SpokenPattern
 from lipmodel.judge.verdict import APPROVED, LESSON, ONE_WORD, Outcome, Verdict
 from lipmodel.recording import Utterance
@@ -73,13 +74,19 @@ class Judge:
         """
         self._require(word)
         found = parts.find(attempt, self._taught[word])
+        is_imagined = self._is_imagined(word)
+        if found and is_imagined and not found.is_among_others:
+            found = parts.with_its_breath(found, attempt)
         verdict = self._weigh(found.utterance if found else attempt, word)
-        if found and not found.is_among_others:
+        # Some part of any attempt is a little like an imagined word, so there it must match.
+        is_alone = not is_imagined or verdict.outcome is Outcome.MATCH
+        if found and is_alone and not found.is_among_others:
             verdict = replace(verdict, part=found.utterance)
         elif found:
             # The word may be in there, so all of it is not failed unless that part is too.
             part, verdict = verdict, self._weigh(attempt, word)
-            if verdict.outcome is not part.outcome:
+            is_open = found.is_among_others or verdict.outcome is Outcome.NO_MATCH
+            if is_open and verdict.outcome is not part.outcome:
                 verdict = replace(verdict, outcome=Outcome.UNSURE)
         verdict = replace(verdict, nearest_reference=self._used(word)[verdict.nearest_reference])
         if flaw := attempt.doubt(verdict.probability):
@@ -111,7 +118,10 @@ class Judge:
         return [self._used(word)[index] for index in look_alikes.odd_takes(word, self._taught)]
 
     def _weigh(self, attempt: Utterance, word: str) -> Verdict:
-        """The SVM's verdict on all of `attempt`."""
+        """The verdict on all of `attempt`."""
+        is_imagined = self._is_imagined(word)
+        if is_imagined and not self._approved.get(word):
+            return self._by_sounds(attempt, word)
         learner = object() if attempt.speaker is None else attempt.speaker
 
         def own(utterances: Iterable[Utterance]) -> list[SpokenPattern]:
@@ -123,7 +133,12 @@ class Judge:
         found = evidence.gather(
             said,
             word,
-            self._taught,
+            # Beside a filmed word, an imagined one is no fair rival.
+            {
+                w: takes
+                for w, takes in self._taught.items()
+                if is_imagined or not self._is_imagined(w)
+            },
             approved,
             look_alikes.other_words(said, own(self._history)),
             models.load("encoder"),
@@ -131,6 +146,8 @@ class Judge:
         )
 
         def by(name: str) -> Verdict:
+            if is_imagined and name != "approved":
+                return self._by_sounds(attempt, word)
             probability = svm.probability(found.features(name), models.load("judge"), name)
             bands = APPROVED if name == "approved" else LESSON if found.has_rivals else ONE_WORD
             outcome = bands[found.is_long].outcome(probability)
@@ -142,6 +159,9 @@ class Judge:
         # cannot overrule the references against it.
         names = found.svms[: 2 if approved[word] and not agree else 1]
         return max(map(by, names), key=lambda v: (_BEST_LAST.index(v.outcome), v.probability))
+
+    def _by_sounds(self, attempt: Utterance, word: str) -> Verdict:
+        return imagined.verdict(attempt, sounds_of(self._references[word][0]))
 
     @cached_property
     def _taught(self) -> dict[str, list[SpokenPattern]]:

@@ -29,6 +29,7 @@ LONGEST_BREATH = 13  # steps at the usual pace, in which lips that only stay ope
 REPEAT = 0.3  # a later word this near to the first is the same again
 SLIGHT = 0.4  # movement shorter than this share of the word is not another word
 LONGEST_AFTER, USUAL_WORD_S = 1.5, 1.2  # more than this many words' length is several words
+SAME_END_S = 0.1  # a guess
 
 _LEARNER = object()
 Steps = tuple[int, int]  # [start, stop) in a pattern
@@ -76,6 +77,13 @@ def find(attempt: Utterance, references: Sequence[SpokenPattern]) -> Part | None
     if of_parts[best] + late[best] > of_whole - GAIN:
         return None
     return Part(parts[best], _is_among_others(whole, onset, spans[best], restful))
+
+
+def with_its_breath(part: Part, attempt: Utterance) -> Part | None:
+    """`part` from the attempt's start, since a p shows best after a breath. None if that is all."""
+    if part.utterance.end > attempt.end - SAME_END_S:
+        return None
+    return replace(part, utterance=replace(part.utterance, start=attempt.start))
 
 
 def after_a_breath(pattern: Pattern) -> int:

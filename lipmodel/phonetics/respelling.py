@@ -11,9 +11,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from lipmodel.errors import BadSounds
-from lipmodel.phonetics.symbols import SYMBOLS, VOWELS, Symbols, unstressed
-
-MOST_SOUNDS = 120  # about 30 words; a guess
+from lipmodel.phonetics.symbols import MOST_SOUNDS, SYMBOLS, VOWELS, Symbols, unstressed
 
 SOUND_KEY = {
     **{"a": "cat", "e": "bed", "i": "sit", "ah": "father", "uh": "cup", "uu": "book"},

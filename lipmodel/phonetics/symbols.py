@@ -11,6 +11,8 @@ SYMBOLS = (*VOWELS, *CONSONANTS)
 NUMBERS = {symbol: number for number, symbol in enumerate(("", *SYMBOLS))}
 """Each symbol's column in the speech encoder's beliefs. The empty symbol, no sound, is 0."""
 
+MOST_SOUNDS = 120  # of a typed phrase, which is about 30 words; a guess
+
 Symbols = tuple[str, ...]
 
 

@@ -51,7 +51,7 @@ class _Take(SpokenPattern):
     filmed: Motion | None = None
 
 
-class _Person:
+class Person:
     def __init__(self, name: str, stage: Stage, in_sentence: bool, rng: Generator) -> None:
         self.name, self._voice, self._stage, self._rng = name, stage.voices[name], stage, rng
         self._in_sentence, self._manner = in_sentence, Manner.drawn(rng)
@@ -135,7 +135,7 @@ def _spelled(item: Item, misspelt: float, rng: Generator) -> spelling.Spelling:
     return tuple(np.where(rng.random(len(shapes)) < misspelt, others, shapes).tolist())
 
 
-def _items(vocabulary: list[str], in_sentence: bool, rng: Generator) -> list[Item]:
+def made_up(vocabulary: list[str], in_sentence: bool, rng: Generator) -> list[Item]:
     if in_sentence:
         return [((str(text), False),) for text in rng.permutation(vocabulary)[:WORDS]]
     usual = rng.choice(list(LENGTHS), p=list(LENGTHS.values()))
@@ -159,7 +159,7 @@ def background(stage: Stage, count: int, rng: Generator) -> Weights:
     while short := [ticks for ticks in TICKS if len(found[ticks]) < count]:
         name, ticks = str(rng.choice(list(stage.voices))), short[-1]
         texts = rng.choice(list(stage.voices[name].words), rng.integers(1, ticks // 6 + 1))
-        person = _Person(name, stage, ticks <= 16 and rng.random() < 0.6, rng)
+        person = Person(name, stage, ticks <= 16 and rng.random() < 0.6, rng)
         (take,) = person.takes(tuple((str(text), rng.random() < 0.3) for text in texts), 1)
         found[ticks_for(take.pattern.length)].append(take.pattern)
     words = {
@@ -176,7 +176,7 @@ def trials(stage: Stage, rng: Generator) -> Iterator[Trial]:
     sizes = np.array([min(len(voice.motions), 40) for voice in stage.voices.values()])
     names = rng.choice(list(stage.voices), 2, replace=False, p=sizes / sizes.sum()).tolist()
     in_sentence = rng.random() < IN_SENTENCE
-    teacher, learner = (_Person(name, stage, in_sentence, rng) for name in names)
+    teacher, learner = (Person(name, stage, in_sentence, rng) for name in names)
     taught_words, learner_words = (stage.voices[name].words for name in names)
     # GRID's letters and prepositions are too short and too alike to be a lesson's words.
     vocabulary = sorted(
@@ -184,7 +184,7 @@ def trials(stage: Stage, rng: Generator) -> Iterator[Trial]:
         for text in taught_words.keys() & learner_words.keys()
         if len(text) > 2 and len(learner_words[text]) > 1
     )
-    items = {str(i): item for i, item in enumerate(_items(vocabulary, in_sentence, rng))}
+    items = {str(i): item for i, item in enumerate(made_up(vocabulary, in_sentence, rng))}
     taught = {word: teacher.takes(item, TAKES) for word, item in items.items()}
     spoken = {word: learner.takes(item, TAKES) for word, item in items.items()}
 

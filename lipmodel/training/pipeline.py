@@ -2,19 +2,20 @@
 
 import importlib.util
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from lipmodel import models
-from lipmodel.arrays import Array
 from lipmodel.errors import BadRequest, BrokenInstall
 from lipmodel.models import Weights
 from lipmodel.recording import Recording
 from lipmodel.training import corpus, encoders, lessons, segmenter, sounds, verdicts
 from lipmodel.training.corpus import CorpusClip
+from lipmodel.training.imagining import mouths, odds
+from lipmodel.training.sounds import Sounds
 from lipmodel.training.synthesis import SpeakerFootage
 from lipmodel.training.verdicts import Trial
 
@@ -29,6 +30,9 @@ class Effort:
     background_words: int = 80  # of each length
     jobs: int = 4  # that play lessons, for each fold
     lessons: int = 16  # in each job
+    pull_updates: int = 60  # of the imagined mouths' blending
+    cohort: int = 20  # imagined phrases, with three times as many words
+    typed_lessons: int = 24  # for each fold
 
 
 # The judge must learn what a stranger scores, so its lessons use encoders that were trained without
@@ -41,51 +45,96 @@ def require_extra() -> None:
         raise BrokenInstall("Training needs the train extra. In a checkout: pip install '.[train]'")
 
 
-def train(folder: Path, out: Path | None, *, cache: Path, seed: int) -> Path:
+def train(
+    folder: Path, out: Path | None, *, cache: Path, seed: int, only_imagination: bool = False
+) -> Path:
     """Fit the models on the training speakers in `folder`, and save them in `out`."""
     clips = corpus.for_training(folder)
     _ranked_speakers(clips)  # so that too small a corpus fails now
     require_extra()
     out = out or models.FOLDER
     out.mkdir(parents=True, exist_ok=True)  # so that a bad folder fails now, not after the work
-    recordings, labels = corpus.recordings(clips, cache), sounds.labels(clips, cache)
-    for name, weights in fit(recordings, labels, Effort(), seed).items():
+    run = _Run(corpus.recordings(clips, cache), sounds.aligned(clips, cache), Effort(), seed)
+    if only_imagination:
+        folds = run.folds(models.load("segmenter"))
+        fitted = {"imagination": run.imagination(models.load("encoder"), folds)}
+    else:
+        fitted = fit(run.recordings, run.aligned, run.effort, seed)
+    for name, weights in fitted.items():
         models.save(out, name, weights)
     return out
 
 
 def fit(
     recordings: dict[CorpusClip, Recording],
-    labels: dict[CorpusClip, Array],
+    aligned: dict[CorpusClip, Sounds],
     effort: Effort,
     seed: int,
 ) -> dict[str, Weights]:
-    """The segmenter, the encoder and the judge, each by the name of its file."""
-    ranked = _ranked_speakers(recordings)
-    fitted = {"segmenter": segmenter.fit(recordings, seed)}
+    """The segmenter, the encoder, the judge and the imagination, each by the name of its file."""
+    _ranked_speakers(recordings)
+    run, found = _Run(recordings, aligned, effort, seed), segmenter.fit(recordings, seed)
     for recording in recordings.values():
-        recording.segment_by(fitted["segmenter"])
+        recording.segment_by(found)
+    encoder, folds = run.encoder([], found, effort.networks, 100 * seed), run.folds(found)
+    jobs = [
+        (stage, (seed, index, part), effort.lessons)
+        for index, stage in enumerate(folds, 1)
+        for part in range(effort.jobs)
+    ]
+    trials = corpus.in_parallel(_trials, jobs, "Playing lessons")
+    return {
+        "segmenter": found,
+        "encoder": encoder,
+        "judge": verdicts.fit([trial for some in trials for trial in some], seed),
+        "imagination": run.imagination(models.single(encoder), folds),
+    }
 
-    def encoder(unseen: list[str], networks: int, seed: int) -> Weights:
-        seen = {clip: r for clip, r in recordings.items() if clip.speaker not in unseen}
+
+@dataclass(frozen=True)
+class _Run:
+    recordings: dict[CorpusClip, Recording]
+    aligned: dict[CorpusClip, Sounds]
+    effort: Effort
+    seed: int
+
+    def without(self, speakers: Collection[str]) -> dict[CorpusClip, Recording]:
+        return {clip: r for clip, r in self.recordings.items() if clip.speaker not in speakers}
+
+    def encoder(self, unseen: list[str], segmenter: Weights, networks: int, seed: int) -> Weights:
+        seen, effort = self.without(unseen), self.effort
+        labels = {clip: sounds.classes(some) for clip, some in self.aligned.items()}
         weights = encoders.fit(seen, labels, networks=networks, updates=effort.updates, seed=seed)
         weights = models.single(weights)
-        stage = lessons.Stage(_voices(seen), weights, fitted["segmenter"])
+        stage = lessons.Stage(_voices(seen), weights, segmenter)
         return weights | lessons.background(
             stage, effort.background_words, np.random.default_rng(seed)
         )
 
-    fitted["encoder"] = encoder([], effort.networks, 100 * seed)
-    jobs = []
-    for index, fold in enumerate(FOLDS, 1):
-        unseen = [ranked[rank] for rank in fold]
-        voices = _voices({clip: r for clip, r in recordings.items() if clip.speaker in unseen})
-        weights = models.single(encoder(unseen, effort.fold_networks, 100 * seed + 10 * index))
-        stage = lessons.Stage(voices, weights, fitted["segmenter"])
-        jobs += [(stage, (seed, index, part), effort.lessons) for part in range(effort.jobs)]
-    trials = corpus.in_parallel(_trials, jobs, "Playing lessons")
-    fitted["judge"] = verdicts.fit([trial for some in trials for trial in some], seed)
-    return fitted
+    def folds(self, segmenter: Weights) -> list[lessons.Stage]:
+        """The speakers of each of the FOLDS, with an encoder that has not seen them."""
+        ranked, stages = _ranked_speakers(self.recordings), []
+        for index, fold in enumerate(FOLDS, 1):
+            unseen, seed = [ranked[rank] for rank in fold], 100 * self.seed + 10 * index
+            voices = _voices({c: r for c, r in self.recordings.items() if c.speaker in unseen})
+            weights = self.encoder(unseen, segmenter, self.effort.fold_networks, seed)
+            stages.append(lessons.Stage(voices, models.single(weights), segmenter))
+        return stages
+
+    def imagination(self, encoder: Weights, folds: list[lessons.Stage]) -> Weights:
+        """Imagined mouths for `encoder`, with odds from the folds' speakers against their own."""
+
+        def imagining(unseen: Collection[str], encoder: Weights, index: int) -> Weights:
+            found = mouths.fit(self.without(unseen), self.aligned, self.effort.pull_updates)
+            rng = np.random.default_rng((self.seed, index))
+            return found | odds.cohort(models.single(found), encoder, self.effort.cohort, rng)
+
+        jobs = []
+        for index, stage in enumerate(folds, 1):
+            fold = odds.Fold(stage, models.single(imagining(stage.voices, stage.encoder, index)))
+            jobs.append((fold, (self.seed, index), self.effort.typed_lessons))
+        trials = corpus.in_parallel(odds.trials, jobs, "Playing typed lessons")
+        return imagining([], encoder, 0) | odds.fit([trial for some in trials for trial in some])
 
 
 def _ranked_speakers(clips: Iterable[CorpusClip]) -> list[str]:

@@ -20,7 +20,7 @@ _BRITISH_LETTERS = {"a": "EY", "z": "Z EH D"}
 
 def labels(clips: list[CorpusClip], cache_folder: Path) -> dict[CorpusClip, Array]:
     """The class of LIP_SHAPES at FINE times a step, for each clip whose sound could be aligned."""
-    return {clip: _classes(sounds) for clip, sounds in aligned(clips, cache_folder).items()}
+    return {clip: classes(sounds) for clip, sounds in aligned(clips, cache_folder).items()}
 
 
 def aligned(clips: list[CorpusClip], cache_folder: Path) -> dict[CorpusClip, Sounds]:
@@ -35,13 +35,13 @@ def aligned(clips: list[CorpusClip], cache_folder: Path) -> dict[CorpusClip, Sou
     return {clip: known[name] for clip, name in names.items() if known[name]}
 
 
-def _classes(sounds: Sounds) -> Array:
-    classes = np.zeros(max(start + length for _, start, length in sounds) + FINE * RATE, int)
+def classes(sounds: Sounds) -> Array:
+    found = np.zeros(max(start + length for _, start, length in sounds) + FINE * RATE, int)
     for sound, start, length in sounds:
         shapes = shapes_of(sound)
-        classes[start : start + length] = shapes[-1]
-        classes[start : start + length * 6 // 10] = shapes[0]
-    return classes
+        found[start : start + length] = shapes[-1]
+        found[start : start + length * 6 // 10] = shapes[0]
+    return found
 
 
 @cache

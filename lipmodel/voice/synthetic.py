@@ -6,7 +6,8 @@ import numpy as np
 
 from lipmodel import models
 from lipmodel.arrays import RATE, Array
-from lipmodel.imagining import takes
+from lipmodel.imagining import pacing, takes
+from lipmodel.imagining.manners import CAREFUL
 from lipmodel.imagining.pacing import Timed
 from lipmodel.models.pretrained import VOICE
 from lipmodel.phonetics.symbols import VOWELS, Symbols
@@ -52,8 +53,8 @@ def speak(text: str, language: str | None) -> Array:
     >>> Path("fish.wav").write_bytes(lipmodel.voice.to_wav(lipmodel.speak("fish", "en")))
     """
     words = takes.words_of(text, language)
-    sounds, count = takes.timed(words, models.load("imagination"))
-    times = np.arange(count * SAMPLE_RATE // RATE) / SAMPLE_RATE
+    sounds = CAREFUL.timed(pacing.timed(words, models.load("imagination")))
+    times = np.arange(CAREFUL.steps(sounds) * SAMPLE_RATE // RATE) / SAMPLE_RATE
     (first, *others), last = sounds, sounds[-1].end
     if others or first.symbol in VOWELS:
         samples = _said(words, sounds, len(times))

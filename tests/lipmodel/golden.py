@@ -97,6 +97,7 @@ def _starters():
             found[f"{name}, one take"] = _judged({word: lesson[word][:1]}, attempt, word)
             found[f"{name}, lesson"] = _judged(lesson, attempt, word, history=history)
             found[f"{name}, approved"] = _judged(lesson, attempt, word, approved=own)
+            found[f"{name}, typed"] = _judged({word: lipmodel.imagine(word, "en")}, attempt, word)
     return found
 
 

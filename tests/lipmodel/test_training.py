@@ -20,7 +20,15 @@ pytest.importorskip("pocketsphinx", reason="needs the train extra")
 from lipmodel.training import networks  # noqa: E402
 
 TINY = pipeline.Effort(
-    networks=1, fold_networks=1, updates=30, background_words=12, jobs=1, lessons=1
+    networks=1,
+    fold_networks=1,
+    updates=30,
+    background_words=12,
+    jobs=1,
+    lessons=1,
+    pull_updates=5,
+    cohort=4,
+    typed_lessons=3,
 )
 SPEAKERS, SENTENCES, SENTENCE_WORDS = 5, 6, 6
 
@@ -63,12 +71,14 @@ def tiny_corpus():
             clip = corpus.CorpusClip("grid", f"p{speaker}", Path(f"{index}.mp4"), tuple(words))
             track = camera.track(synthesis.joined(parts), depths)
             recordings[clip] = lipmodel.Recording(track, clip.speaker)
-            labels[clip] = sounds._classes(spoken)
+            labels[clip] = spoken
     return recordings, labels
 
 
 def test_a_tiny_run_makes_models_that_tell_words_apart(tmp_path, monkeypatch):
-    shipped = {name: set(models.load(name)) for name in ("segmenter", "encoder", "judge")}
+    shipped = {
+        name: set(models.load(name)) for name in ("segmenter", "encoder", "judge", "imagination")
+    }
     for name, weights in pipeline.fit(*tiny_corpus(), TINY, seed=0).items():
         models.save(tmp_path, name, weights)
     trained = {path.stem: models.single(dict(np.load(path))) for path in tmp_path.glob("*.npz")}

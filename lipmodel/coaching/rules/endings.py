@@ -32,6 +32,8 @@ def ending_missing(pair: Pair) -> list[RuleResult]:
     whole, without_breath, *parts = distances(pairs).reshape(-1, 2).min(axis=1)
     gain = min(whole, without_breath) - min(parts)
     brevity = np.clip(np.log(pair.usual_length / max(said.length, 1)), -0.5, 0.7)
+    if shown.utterance.is_imagined:  # it is slow and careful, so most attempts are briefer
+        brevity = min(brevity, 0)
     if gain <= 0 or brevity < LEAST_BREVITY or min(parts) > POOR_FIT:
         return []
     strength = (gain + BREVITY_WEIGHT * brevity) / MISSING_GAIN

@@ -10,7 +10,7 @@ from lipmodel.imagining import blending, pacing
 from lipmodel.imagining.pacing import Timed
 from lipmodel.models import Weights
 from lipmodel.phonetics import dictionary
-from lipmodel.phonetics.symbols import Symbols, unstressed
+from lipmodel.phonetics.symbols import SYMBOLS, Symbols, unstressed
 from lipmodel.recording import Recording
 from lipmodel.training import starters
 from lipmodel.training.corpus import CorpusClip, at_most
@@ -22,6 +22,7 @@ MOST_CLIPS = 120  # of a speaker
 LENGTH_DOUBT = 60  # a sound's own length counts as much as its kind's, after this many examples
 OWN_DOUBT = 15  # and a voice's own target as much as everyone's, after this many steps
 PULL_DOUBT = 0.002  # how firmly each target's pull is held to that of the others
+SILENCE_S = 0.2  # for which the silence either side of a sentence pulls
 AROUND_S = 0.16  # of the silence either side of a sentence that is learned from
 
 
@@ -78,8 +79,15 @@ def _lengths(clips: list[CorpusClip], sounds: list[list[Timed]], shares: Array) 
             lengths += [np.log(sound.end - sound.start) for sound in timed]
             counts += [share] * len(timed)
     weighed = np.array(rows).T * counts
-    doubt = np.where(np.arange(len(weighed)) < len(pacing.SYMBOLS), LENGTH_DOUBT, 0.1)
+    doubt = np.where(np.arange(len(weighed)) < len(SYMBOLS), LENGTH_DOUBT, 0.1)
     return np.linalg.solve(weighed @ rows + np.diag(doubt), weighed @ lengths)
+
+
+def _gestures(sounds: list[Timed]) -> tuple[Array, Array]:
+    """A sentence's gestures, with those of the silence either side."""
+    (targets, spans), first, last = blending.gestures(sounds), sounds[0].start, sounds[-1].end
+    silences = np.array([(first - SILENCE_S, first), (last, last + SILENCE_S)], np.float32)
+    return np.append(targets, [blending.BEFORE, blending.AFTER]), np.vstack([spans, silences])
 
 
 def _centred(values: Any, counts: Any) -> Any:
@@ -98,7 +106,7 @@ def _pulls(
     import torch
 
     torch.set_num_threads(1)
-    found = [blending.gestures(some) for some in sounds]
+    found = [_gestures(some) for some in sounds]
     most = max(len(targets) for targets, _ in found)
     targets = torch.tensor(np.array([np.pad(t, (0, most - len(t))) for t, _ in found]))
     far = [np.pad(s, ((0, most - len(s)), (0, 0)), constant_values=50) for _, s in found]
