@@ -7,21 +7,11 @@ from typing import Any
 
 import lazy_loader
 
-from lipmodel.errors import BrokenInstall
+from lipmodel.errors import explaining_imports
 
 _load, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
 def __getattr__(name: str) -> Any:
-    try:
+    with explaining_imports():
         return _load(name)
-    except ImportError as error:
-        # pip lets mediapipe's desktop build of OpenCV overwrite the headless one.
-        if not any(
-            library in str(error) for library in ("libGL", "libglib", "libgthread", "libxcb")
-        ):
-            raise
-        raise BrokenInstall(
-            f"OpenCV does not load ({error}). To mend it, run: "
-            "pip install --force-reinstall --no-deps opencv-python-headless"
-        ) from error

@@ -13,7 +13,13 @@ from platformdirs import user_cache_path
 from tqdm import tqdm
 
 import lipmodel
-from lipmodel.errors import LipModelError, ModelMissing, NoLipMovement, OverLimit
+from lipmodel.errors import (
+    LipModelError,
+    ModelMissing,
+    NoLipMovement,
+    OverLimit,
+    explaining_imports,
+)
 
 _SAID = {
     "lips": {
@@ -285,7 +291,8 @@ def _parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     args = _parser().parse_args(argv)
     try:
-        args.run(args)
+        with explaining_imports():
+            args.run(args)
     except (LipModelError, OSError) as error:
         print(f"lipmodel: {error}".replace("\n", " "), file=sys.stderr)
         return 2

@@ -1,5 +1,8 @@
 """Every expected failure, each with a stable `code` and a message that names the cause."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class LipModelError(Exception):
     """The root of all expected failures. `code` never changes; the message may."""
@@ -104,3 +107,24 @@ class VoiceMissing(LipModelError):
 class BadVoice(LipModelError):
     code = "bad_voice"
     message = "The synthetic voice is damaged. Run: liptutor fetch-models"
+
+
+@contextmanager
+def explaining_imports() -> Iterator[None]:
+    """Turn the failure of a compiled library to load into BrokenInstall, with its remedy."""
+    try:
+        yield
+    except ImportError as error:
+        if "DLL load failed" in str(error):
+            raise BrokenInstall(
+                f"A library does not load ({error}). Install the Microsoft Visual C++ "
+                "Redistributable for x64, https://aka.ms/vs/17/release/vc_redist.x64.exe, and "
+                "try again. Windows N and Windows Server also need Media Foundation."
+            ) from error
+        # pip lets mediapipe's desktop build of OpenCV overwrite the headless one.
+        if any(library in str(error) for library in ("libGL", "libglib", "libgthread", "libxcb")):
+            raise BrokenInstall(
+                f"OpenCV does not load ({error}). To mend it, run: "
+                "pip install --force-reinstall --no-deps opencv-python-headless"
+            ) from error
+        raise

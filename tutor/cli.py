@@ -1,5 +1,6 @@
 """The `liptutor` command: Django's management commands with this app's settings."""
 
+import io
 import os
 import sys
 
@@ -11,6 +12,9 @@ from tutor.media import space
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # On Windows, a log file or a pipe could otherwise not take every name, nor the QR code.
+        sys.stdout.reconfigure(encoding="utf-8")
     if sys.argv[1:2] == ["fetch-models"]:  # which needs no settings, and must make no data folder
         load_command_class("tutor", "fetch-models").run_from_argv(["liptutor", *sys.argv[1:]])
         return

@@ -1,6 +1,7 @@
 """Finds faces and their landmarks. The only module that imports MediaPipe."""
 
 import contextlib
+import locale
 import os
 import sys
 import threading
@@ -11,13 +12,20 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import mediapipe as mp
 import numpy as np
 
 from lipmodel.arrays import Array
 from lipmodel.face import landmarks, pose
 from lipmodel.face.landmark_cache import Memory
 from lipmodel.video import Box, Frame
+
+# MediaPipe imports sounddevice, which opens the machine's sound system, and fails on some servers.
+# Nothing here needs it, and MediaPipe does without it.
+sys.modules.setdefault("sounddevice", None)  # type: ignore[arg-type]
+import mediapipe as mp  # noqa: E402
+
+if sys.modules["sounddevice"] is None:
+    del sys.modules["sounddevice"]
 
 MESH_SIDE = 192  # pixels that FaceMesh looks at
 SEARCH_SIDES = {"Short": 128, "Full": 192}  # and each of the detectors
@@ -63,6 +71,18 @@ def _quiet() -> Iterator[None]:
         os.close(kept)
 
 
+@contextlib.contextmanager
+def _paths_in_utf8() -> Iterator[None]:
+    """MediaPipe gives its models' paths to C in UTF-8, and Windows reads them in the locale's."""
+    before = locale.setlocale(locale.LC_CTYPE)
+    if sys.platform == "win32":
+        locale.setlocale(locale.LC_CTYPE, ".UTF8")
+    try:
+        yield
+    finally:
+        locale.setlocale(locale.LC_CTYPE, before)
+
+
 class _Graph:
     """A MediaPipe graph as a function of one picture."""
 
@@ -72,7 +92,7 @@ class _Graph:
         self._results: list[Any] = []
         self._clock = 0
         self._lock = threading.Lock()
-        with _quiet():
+        with _quiet(), _paths_in_utf8():
             self._graph = mp.CalculatorGraph(graph_config=config)
             self._graph.observe_output_stream("result", lambda _, got: self._results.append(got))
             self._graph.start_run(sides)

@@ -34,6 +34,8 @@ _FORMATS = (
 )
 _OPTIONS = {"format_whitelist": _FORMATS, "protocol_whitelist": "none"}
 _DECODER_OPTIONS = {"max_pixels": str(MOST_PIXELS * 5 // 4)}  # with room for a codec's padding
+# PyAV 15, the last for macOS 13 on Apple's chips, crashes on these if a stream turns up late.
+_PROBE_OPTIONS = {} if av.__version__.startswith("15.") else _DECODER_OPTIONS
 _PICTURE_CODECS = {"mjpeg", "png", "bmp", "tiff", "webp"}
 _MISSING_S = 0.35  # a file that ends this long before it says it will is cut off; a guess
 
@@ -57,7 +59,7 @@ def opened(source: Source) -> Iterator[InputContainer]:
                 _Nameless(source),
                 "r",
                 container_options=_OPTIONS,
-                options=_DECODER_OPTIONS,
+                options=_PROBE_OPTIONS,
                 metadata_errors="ignore",
             )
         except (av.FFmpegError, OSError) as error:

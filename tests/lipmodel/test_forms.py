@@ -48,6 +48,8 @@ def safari_fragmented_mp4_named_webm(folder):
 
 def turned(folder, quarters, **flips):
     def prepare(stream):
+        if not hasattr(stream, "set_display_rotation"):
+            pytest.skip("PyAV 15 reads this flag, but cannot write it")
         stream.set_display_rotation(-90 * quarters, **flips)
 
     return written(folder, each(lambda f: np.rot90(f, quarters)), "take.mov", prepare=prepare)

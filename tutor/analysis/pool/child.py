@@ -10,6 +10,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 
 import lipmodel
+from lipmodel.errors import explaining_imports
 from tutor.analysis.jobs import verdicts
 from tutor.analysis.results import Unusable
 
@@ -42,7 +43,8 @@ def answer_calls(pipe: Connection, in_background: bool) -> None:
         while True:
             function, args = pipe.recv()
             try:
-                reply = True, function(*args)
+                with explaining_imports():
+                    reply = True, function(*args)
             except lipmodel.LipModelError as error:
                 reply = False, Unusable(error.code, str(error))
             except Exception as error:

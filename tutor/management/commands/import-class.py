@@ -1,8 +1,6 @@
 """`liptutor import-class`: enrols the learners of a class list."""
 
-import io
 import re
-import sys
 from argparse import ArgumentParser
 from dataclasses import replace
 from pathlib import Path
@@ -40,8 +38,6 @@ class Command(BaseCommand):
         add("--if-archived", choices=IfArchived.values, default=IfArchived.LEAVE.value)
 
     def handle(self, *args: Any, file: Path, dry_run: bool, **options: Any) -> None:
-        if isinstance(sys.stdout, io.TextIOWrapper):  # Windows' pipes cannot hold every name
-            sys.stdout.reconfigure(encoding="utf-8")
         try:
             with file.open("rb") as stream:
                 source = sources.from_file(stream.read(tables.MOST_BYTES + 1))
