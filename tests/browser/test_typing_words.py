@@ -41,8 +41,19 @@ def test_a_learner_hears_a_typed_word_says_it_and_gets_a_verdict(server, open_pa
     expect(page.get_by_role("button", name="Listen to the example")).to_contain_text("Computer")
     practising.assert_fits_everyone(page)
 
+    # A voice that is not made yet holds up no mouth, and joins it when it comes.
+    def not_made_yet(route):
+        route.fulfill(json=route.fetch().json() | {"is_sound_slow": True})
+
+    held = []
+    page.route("**/mouth/", not_made_yet)
+    page.route("**/voice/", lambda route: held.append(route), times=1)
     page.goto(server.url)
     practising.open_word(page, "fish")
+    practising.wait_until_it_moves(page.locator("#example canvas"))
+    expect(page.get_by_text("Computer voice")).to_be_hidden()
+    held[0].continue_()
+    expect(page.get_by_text("Computer voice")).to_be_visible()
     assert practising.say(page) == "no_match"
 
     # A word that cannot be imagined goes to the instructor, who is told when its video is to come.

@@ -16,7 +16,7 @@ from tutor.analysis import api
 from tutor.curriculum import authoring, imagining, overview, starters, tasks
 from tutor.curriculum.models import Lesson, Reference, Take, TakeSpeech, Word
 from tutor.curriculum.sharing import contents, copies
-from tutor.practice.attempts import briefings, replays
+from tutor.practice.attempts import briefings, replays, retention
 from tutor.practice.models import Attempt
 from tutor.practice.review import review_queue
 
@@ -244,3 +244,12 @@ def test_a_lesson_of_over_a_thousand_references_can_be_judged(reference, learner
     Take.objects.bulk_create(Take(reference=one, start=0, end=1) for one in many)
     briefing = briefings.gather(learner, reference.word, keeping.allowed(learner))
     assert len(briefing.references["mama"]) == 1201
+
+
+def test_a_replay_says_that_its_video_is_coming_only_while_it_is(filmed, learner):
+    attempt = filmed(0)
+    assert not retention.is_being_made(attempt)
+    attempt.upload, attempt.video = attempt.video, ""
+    assert retention.is_being_made(attempt)
+    Class.objects.update(keeps_video=False)
+    assert not retention.is_being_made(attempt)

@@ -103,7 +103,8 @@ class SoundsField(LineField):
     key = phonetics.KEY
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options | {"template_name": "curriculum/_sounds_field.html"})
+        super().__init__(**options)
+        self.template_name = "curriculum/_sounds_field.html"
 
 
 class WordForm(forms.Form):
