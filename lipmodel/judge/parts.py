@@ -80,10 +80,15 @@ def find(attempt: Utterance, references: Sequence[SpokenPattern]) -> Part | None
 
 
 def with_its_breath(part: Part, attempt: Utterance) -> Part | None:
-    """`part` from the attempt's start, since a p shows best after a breath. None if that is all."""
+    """`part` from the attempt's start, since a p shows best after a breath. None if that is all.
+
+    A part that opens much less than what follows may be only the breath, and is among others.
+    """
     if part.utterance.end > attempt.end - SAME_END_S:
         return None
-    return replace(part, utterance=replace(part.utterance, start=attempt.start))
+    opening, is_after = attempt.pattern.opening, attempt.pattern.places > part.utterance.end * RATE
+    is_slight = opening[~is_after].max() < BREATH * opening[is_after].max(initial=0)
+    return Part(replace(part.utterance, start=attempt.start), bool(is_slight))
 
 
 def after_a_breath(pattern: Pattern) -> int:

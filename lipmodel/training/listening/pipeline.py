@@ -48,7 +48,7 @@ def train(
 def fit_encoder(taught: list[Saying], seed: int) -> Weights:
     from lipmodel.training.listening import network
 
-    for file in (*synthetic.FILES.values(), synthetic.LETTERS):
+    for file in synthetic.VOICES.values():
         pretrained.fetch(file)
     jobs = [(voice, (seed, index), SYNTHETIC) for index, voice in enumerate(synthetic.VOICES)]
     made_up = [
