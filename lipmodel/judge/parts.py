@@ -29,7 +29,7 @@ LONGEST_BREATH = 13  # steps at the usual pace, in which lips that only stay ope
 REPEAT = 0.3  # a later word this near to the first is the same again
 SLIGHT = 0.4  # movement shorter than this share of the word is not another word
 LONGEST_AFTER, USUAL_WORD_S = 1.5, 1.2  # more than this many words' length is several words
-SAME_END_S = 0.1  # a guess
+SAME_END_S, BRIEF_S = 0.1, 0.5  # guesses
 
 _LEARNER = object()
 Steps = tuple[int, int]  # [start, stop) in a pattern
@@ -82,13 +82,15 @@ def find(attempt: Utterance, references: Sequence[SpokenPattern]) -> Part | None
 def with_its_breath(part: Part, attempt: Utterance) -> Part | None:
     """`part` from the attempt's start, since a p shows best after a breath. None if that is all.
 
-    A part that opens much less than what follows may be only the breath, and is among others.
+    A part that is brief, or opens much less than what follows, may be only the breath. It is then
+    among others.
     """
     if part.utterance.end > attempt.end - SAME_END_S:
         return None
     opening, is_after = attempt.pattern.opening, attempt.pattern.places > part.utterance.end * RATE
     is_slight = opening[~is_after].max() < BREATH * opening[is_after].max(initial=0)
-    return Part(replace(part.utterance, start=attempt.start), bool(is_slight))
+    is_brief = part.utterance.end - attempt.start < min(BRIEF_S, attempt.end - part.utterance.end)
+    return Part(replace(part.utterance, start=attempt.start), bool(is_slight or is_brief))
 
 
 def after_a_breath(pattern: Pattern) -> int:

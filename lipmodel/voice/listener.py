@@ -96,6 +96,11 @@ class Listener:
         outcome = band(found.kind, said.clearness).outcome(probability)
         if outcome is not Outcome.MATCH and said.clearness < DROWNED_DB:
             return SoundVerdict(Outcome.UNSURE, probability, flaw="too_noisy")
+        is_lone = not takes and len(pronunciation.sounds(word, self._language) or ()) == 1
+        if (
+            outcome is not Outcome.MATCH and is_lone
+        ):  # it learned from words, and fails clear sounds
+            return SoundVerdict(Outcome.UNSURE, probability)
         if not found.spelling or not found.decoding:
             return SoundVerdict(outcome, probability)
         sounds = each_sound.scored(

@@ -92,3 +92,12 @@ def test_a_lone_hiss_is_held_and_has_no_vowel(text):
     loud = tenths[tenths.std(axis=1) > 0.1 * tenths.std(axis=1).max()]
     assert len(loud) / 10 == pytest.approx(span.end - span.start, abs=0.15)
     assert np.diff(loud > 0).mean(axis=1).min() > 0.25
+
+
+@needs_voice
+def test_a_lone_sound_can_be_praised_but_is_never_failed():
+    listener = lipmodel.Listener({"s": [], "m": [], "k": []}, language="en")
+    outcomes = [
+        listener.verdict(lipmodel.Speech(lipmodel.speak(t, "en")), t).outcome for t in "smk"
+    ]
+    assert outcomes[0] == "match" and "no_match" not in outcomes
