@@ -34,7 +34,7 @@ def test_a_probe_outlasts_a_double_press_and_a_cut_network(practice_server, open
     learner = as_instructor(practice_server, page)
     page.goto(f"{practice_server.url}/learners/{learner}/goals/")
     steps.follow(page, "Start a probe")
-    page.get_by_label("v", exact=True).check()
+    page.get_by_label("th (thin)").check()
     for place in ("Middle", "End"):
         page.get_by_label(place).uncheck()
     steps.press(page, "Start the probe")
@@ -71,6 +71,6 @@ def test_a_probe_outlasts_a_double_press_and_a_cut_network(practice_server, open
 
     steps.follow(page, "2/4")
     steps.press(page, "Set the goal")
-    expect(heading).to_contain_text("v at the start of words")
+    expect(heading).to_contain_text("th (thin) at the start of words")
     expect(page.locator("[data-figure=baseline]")).to_contain_text("50%")
     assert_fits_everyone(page)
