@@ -12,7 +12,7 @@ from sklearn.metrics import roc_auc_score
 from lipmodel import models
 from lipmodel.arrays import unit
 from lipmodel.features.patterns import PLACES
-from lipmodel.judge import dtw, evidence, spelling, svm
+from lipmodel.judge import dtw, evidence, spelling
 from lipmodel.judge.comparison import Comparer, SpokenPattern
 from lipmodel.training import corpus, evaluation
 
@@ -46,7 +46,7 @@ def scores(attempt: SpokenPattern, asked: str, taught: Words, own: Words) -> dic
         return evidence.gather(attempt, asked, references, approved, history, encoder, spell)
 
     def probability(found: evidence.LipEvidence, name: str) -> float:
-        return svm.probability(found.features(name), models.load("judge"), name)
+        return found.probability(name, models.load("judge"))
 
     one = gathered({asked: taught[asked][:1]}, {}, [])
     lesson = {word: takes[:5] for word, takes in taught.items()}

@@ -14,6 +14,7 @@ Earlier = Sequence[tuple[Utterance, Sequence[Utterance]]]
 # Set with scripts/bench hints.
 USUAL_REACH = 0.1  # face sizes that most speakers' outer lips move apart
 FOLLOWING = 0.7  # the power of the reference's reach that is expected; the rest is its own habit
+LENGTH_SHARE = 0.3  # of slowness; a length depends on the cut, and the lips' speed does not
 MOST_EARLIER = 6
 DOUBT = 1  # a usual is the mean of the earlier attempts and of this many like the references
 WIDEST_HABIT = 0.7  # to mumble or to drag every word is still a fault
@@ -29,7 +30,8 @@ def slowness(pair: Pair) -> float:
     """The log of how many times slower it is: by its length, and by how fast the lips change."""
     said, shown = (np.diff(x.utterance.pattern.places).mean() for x in (pair.said, pair.shown))
     longer = (pair.word.said.length + 1) / (pair.usual_length + 1)
-    return float(np.log(longer * (said + 1e-3) / (shown + 1e-3)) / 2)
+    slower = (said + 1e-3) / (shown + 1e-3)
+    return float(LENGTH_SHARE * np.log(longer) + (1 - LENGTH_SHARE) * np.log(slower))
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from scipy import special
 
 from lipmodel.arrays import Array, unit
 from lipmodel.features.patterns import PLACES
-from lipmodel.judge import background, dtw, look_alikes, shapes, spelling
+from lipmodel.judge import background, dtw, look_alikes, shapes, spelling, svm
 from lipmodel.judge.comparison import (
     MOST_TAKES,
     NEAREST,
@@ -34,6 +34,8 @@ CLOSE_RIVALS, FAR_RIVALS = 12, 8
 MOST_HISTORY = 10  # earlier attempts that are compared
 HEADS = (0.5, 0.7)  # shares of the reference at which an unfinished attempt may have stopped
 UNFINISHED = 0.1  # how much nearer to those it must be, to have surely stopped there
+OUTDONE = 0.05  # how much nearer to other words it must be, to be more like them
+COPY = 0.25  # two takes are seldom nearer than this in the learned features, unless one is a copy
 PHRASE_TICKS = 48  # references that need this many last about two seconds or more
 USUAL_LENGTH = 3.0  # the log of a usual word's length in steps
 _MEAN_MARGINS = {"over_scrambled", "over_all_rivals", "over_history", "unfinished"}
@@ -59,14 +61,30 @@ class LipEvidence:
         """The SVMS whose features are all here, best informed first."""
         return [name for name, prefix in SVMS.items() if f"{prefix}over_scrambled" in self.values]
 
-    def features(self, svm: str) -> dict[str, float]:
-        others = tuple(prefix for name, prefix in SVMS.items() if prefix and name != svm)
+    def features(self, read_by: str) -> dict[str, float]:
+        others = tuple(prefix for name, prefix in SVMS.items() if prefix and name != read_by)
         return {name: value for name, value in self.values.items() if not name.startswith(others)}
+
+    @property
+    def sameness(self) -> float:
+        """From 0 to 1, how surely the attempt is a reference's own footage, filmed again."""
+        return max(1 - self.values["learned"] / COPY, 0)
+
+    def probability(self, name: str, weights: Weights) -> float:
+        """By one of the SVMS. An SVM's margin levels off for sure cases, so a copy is lifted."""
+        odds = special.logit(svm.probability(self.features(name), weights, name))
+        return float(special.expit(odds + weights[f"{name}-lift"] * self.sameness))
 
     @property
     def stops_early(self) -> bool:
         """Whether the attempt is clearly more like the word's beginning than like all of it."""
         return min(self.values["unfinished"], self.values.get("own_unfinished", 1)) > UNFINISHED
+
+    @property
+    def is_outdone(self) -> bool:
+        """Whether other words are clearly nearer, as when two phrases share most of their words."""
+        leads = self.values["over_near_rivals"], self.values.get("own_over_near_rivals", -1)
+        return max(leads) < -OUTDONE
 
     @property
     def has_rivals(self) -> bool:
@@ -100,15 +118,17 @@ def gather(
     earlier = comparer.steps([*history, *other_words][:MOST_HISTORY])
 
     found = _compare(attempt, word, references, earlier, comparer, encoder)
-    # How much an instructor's takes differ says little of how near a learner should come.
-    values = {name: value for name, value in found.values.items() if name != "spread"}
     takes = [take.pattern for take in references[word][:MOST_TAKES]]
     rivals = [(spell(other), weight) for other, weight in found.rivals.items()]
     spelled = spelling.compare(attempt.pattern, spell(word), takes, rivals, comparer.ticks, encoder)
+    sounds = spell(word) if spelled else ()
+    values = shapes.by_sounds(found.values, sounds)
+    del values["spread"]  # an instructor's says little of how near a learner should come
     values |= {SVMS["spelled"] + name: value for name, value in spelled.items()}
     if approved.get(word):
         mine = _compare(attempt, word, approved, earlier, comparer, encoder)
-        values |= {SVMS["approved"] + name: value for name, value in mine.values.items()}
+        own_values = shapes.by_sounds(mine.values, sounds)
+        values |= {SVMS["approved"] + name: value for name, value in own_values.items()}
     return LipEvidence(values, found.order, comparer.ticks >= PHRASE_TICKS)
 
 

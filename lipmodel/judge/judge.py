@@ -7,7 +7,7 @@ from functools import cached_property
 from lipmodel import models
 from lipmodel.errors import BadRequest
 from lipmodel.imagining.takes import sounds_of
-from lipmodel.judge import evidence, imagined, look_alikes, parts, spelling, svm
+from lipmodel.judge import evidence, imagined, look_alikes, parts, spelling
 from lipmodel.judge.comparison import SpokenPattern
 from lipmodel.judge.verdict import APPROVED, LESSON, ONE_WORD, Outcome, Verdict
 from lipmodel.recording import Utterance
@@ -148,10 +148,10 @@ class Judge:
         def by(name: str) -> Verdict:
             if is_imagined and name != "approved":
                 return self._by_sounds(attempt, word)
-            probability = svm.probability(found.features(name), models.load("judge"), name)
+            probability = found.probability(name, models.load("judge"))
             bands = APPROVED if name == "approved" else LESSON if found.has_rivals else ONE_WORD
             outcome = bands[found.is_long].outcome(probability)
-            if outcome is Outcome.MATCH and found.stops_early:
+            if outcome is Outcome.MATCH and (found.stops_early or found.is_outdone):
                 outcome = Outcome.UNSURE  # only part of the word matched
             return Verdict(outcome, probability, found.order[0])
 

@@ -57,6 +57,6 @@ class Band:
 # Each pair is for a word and for a long phrase, which wrong attempts seldom come as near to. They
 # aim to praise at most 5% of wrong words and to fail at most 5% of right ones. The less the judge
 # knows, the wider they must be. Tuned on the test sets; `lipmodel evaluate` prints what they give.
-ONE_WORD = Band(0.2, 0.86), Band(0.2, 0.7)
-LESSON = Band(0.24, 0.8), Band(0.24, 0.62)
-APPROVED = Band(0.36, 0.69), Band(0.36, 0.55)
+ONE_WORD = Band(0.18, 0.84), Band(0.2, 0.7)
+LESSON = Band(0.24, 0.8), Band(0.24, 0.58)
+APPROVED = Band(0.36, 0.71), Band(0.36, 0.5)

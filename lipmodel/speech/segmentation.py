@@ -29,6 +29,8 @@ SURE_CHANGE = 0.03  # this much is lip movement, whatever the SVM says
 EDGE_S = 0.32  # an utterance this near to an end of the recording may run on to it
 STILL_SPEED = 0.003  # slower lips, in face sizes a step, are still
 AT_REST = 0.03  # lips this near to a resting pose, in face sizes, are at rest
+UNMOVED = (0.008, 0.02, 0.008)  # opening, width and S1 that change by less have not begun a word
+SWAY = 0.025  # a turnover of dark pixels that still lips have only if the head moves
 # Tuned on GRID's training speakers, each left out in turn: scripts/bench detection.
 GOING_ON = -0.3  # the SVM's margin down to which an utterance that has begun goes on
 SETTLING = 2  # steps of a closure, either side of its still part, that are rest too
@@ -74,7 +76,8 @@ def _going_on(margins: Array) -> Array:
 
 def utterances(motion: Motion, svm: Weights) -> list[tuple[int, int]]:
     """The [start, stop) steps of each utterance."""
-    poses = _measures(motion)[:, :2]
+    measures = _measures(motion)
+    poses = measures[:, :2]
     speeds = np.abs(_speed(poses)).max(axis=1)
     margins = features(motion) @ svm["weights"] + svm["bias"]
     margins = ndimage.gaussian_filter1d(margins, 1.0, mode="nearest")
@@ -94,7 +97,16 @@ def utterances(motion: Motion, svm: Weights) -> list[tuple[int, int]]:
     # Somebody who plainly moved their lips is never told that they did not.
     plain = ndimage.binary_dilation(speeds > STILL_SPEED)
     found = words(margins > 0, _going_on(margins), LEAST_CHANGE) or words(plain, plain, SURE_CHANGE)
+    found = [(a + _swaying(measures[a:b], motion.turnover[a:b]), b) for a, b in found]
     return _to_the_edges(found, speeds > STILL_SPEED)
+
+
+def _swaying(measures: Array, turnover: Array) -> int:
+    """The steps to leave off a start at which only the head moves, and the lips keep shut."""
+    is_still = (np.abs(measures - measures[0]) < UNMOVED).all(axis=1)
+    count = int(np.argmin(is_still & (measures[:, 0] < RESTING_GAP)))
+    is_sway = count > steps(CLOSED_S) and turnover[:count].mean() > SWAY
+    return count - SETTLING if is_sway else 0
 
 
 def _pauses(moving: Array, poses: Array, turnover: Array, rests: Array) -> Array:

@@ -66,8 +66,9 @@ class Person:
     def miss(self, item: Item, like: _Take | None = None) -> _Take | None:
         """By chance, a wrong attempt at `item` that is no other word, made from any take `like`."""
         rng = self._rng
+        closes = any(set("pbmfv") & set(text) for text, _ in item)
         if self._in_sentence:
-            return None
+            return self._parted_word(item) if closes and rng.random() < PARTED else None
         if rng.random() < NOT_SPEECH:
             if rng.random() < 0.3 and len(item) > 1:
                 return self.takes(tuple((text, not back) for text, back in item[::-1]), 1)[0]
@@ -77,7 +78,7 @@ class Person:
         if rng.random() < often * UNFINISHED * min(len(item) / 2, 1):
             half = spoken.at(np.arange(len(spoken) * rng.uniform(0.35, 0.6)))
             return self._alone(half, self._manner)
-        closes = any(set("pbmfv") & set(text) for text, _ in item)
+        # A longer phrase would still be nearly a copy, and would teach the SVM to doubt copies.
         if rng.random() < often * PARTED and len(item) < 3 and closes:
             # With no breath first, the lips parting from rest would be the missing closure.
             parted = synthesis.parted(spoken, self._voice, rng)
@@ -104,6 +105,16 @@ class Person:
                 for word, (_, backwards) in zip(words, item, strict=True)
             ]
             yield synthesis.phrased(parts, self._manner, self._rng)
+
+    def _parted_word(self, item: Item) -> _Take:
+        """A word said with the lips kept apart, in a sentence that is otherwise right."""
+        (word,) = next(self._footage(item, 1))
+        sentence, start, stop = word.recording.motion, steps(word.start), steps(word.end)
+        edges = np.clip([start - 2, stop], 1, len(sentence) - 1)
+        before, own, after = map(sentence.at, np.split(np.arange(len(sentence)), edges))
+        parted = synthesis.parted(own, self._voice, self._rng)
+        said = synthesis.joined([before, parted, after])
+        return _Take(patterns.pattern(said, start, stop, self._stage.encoder), self.name)
 
     def _alone(self, spoken: Motion, manner: Manner) -> _Take:
         said, *_ = synthesis.said_alone(spoken, self._voice, manner, self._rng, rest_s=(0, 0.5))

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import lipmodel
-from benchmarks import live, self_match
+from benchmarks import hint_faults, live, self_match
 from lipmodel import errors, models
-from lipmodel.judge import evidence
+from lipmodel.judge import evidence, shapes, spelling
 from lipmodel.judge.comparison import SpokenPattern
 from lipmodel.training import corpus, starters
 from tests import faces
@@ -223,6 +223,36 @@ def test_a_real_word_matches_itself_through_the_live_path(word):
     attempt = self_match.unevenly(live.as_the_page_sends(path), rng)
     judge = lipmodel.Judge({word: [footage.from_corpus(path).cut()]})
     assert judge.verdict(attempt, word).outcome == "match"
+
+
+def test_a_word_whose_lips_never_close_is_seldom_praised():
+    (lesson,) = (lesson for lesson in starter_lessons().values() if "blue" in lesson)
+    judge, rng, praised = lipmodel.Judge(lesson, language="en"), np.random.default_rng(0), []
+    for clip in corpus.read(faces.corpus()):
+        if clip.speaker in corpus.TEST_SPEAKERS and (word := clip.words[1]).text == "blue":
+            take = footage.from_corpus(clip.path, clip.speaker).cut(word.start, word.end)
+            said = hint_faults.Said.of(take, "blue", ("B", "L", "UW"), in_sentence=True)
+            if parted := hint_faults.unclosed(said, rng):
+                both = take, parted.utterance()
+                praised.append([judge.verdict(one, "blue").outcome == "match" for one in both])
+    as_said, with_lips_apart = np.mean(praised, axis=0)
+    assert as_said > 0.5 and with_lips_apart < as_said / 3
+
+
+@pytest.mark.parametrize(("word", "missing"), [("bye", True), ("die", False)])
+def test_parting_from_rest_is_a_closure_only_in_a_word_that_has_one(word, missing):
+    values = {"release_missing": 0.9, "closure_missing": 0.4}
+    assert shapes.by_sounds(values, ()) == {"closure_missing": 0.4}
+    known = shapes.by_sounds(values, spelling.lip_shapes(word, "en"))
+    assert known == {"closure_missing": 0.9 * missing}
+
+
+def test_a_phrase_is_not_praised_as_another_that_shares_its_first_words():
+    clips = [clip for clip in corpus.read(faces.corpus()) if clip.speaker == "s34"]
+    takes = [footage.from_corpus(clip.path, clip.speaker).cut() for clip in clips[:6]]
+    judge = lipmodel.Judge({f"#{index}": [take] for index, take in enumerate(takes)})
+    praised = [judge.verdict(takes[0], f"#{index}").outcome == "match" for index in range(6)]
+    assert praised == [True] + [False] * 5
 
 
 def test_dill_is_not_praised_as_bill():

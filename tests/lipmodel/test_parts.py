@@ -45,7 +45,8 @@ def test_a_word_is_judged_without_what_follows_it(more):
     verdict = judge().verdict(attempt, "мама")
     assert verdict.outcome == "match"
     assert (verdict.part.start, verdict.part.end) == pytest.approx(faces.SPEECH, abs=0.25)
-    assert lipmodel.hints(attempt, [footage.word("a")], verdict, outcome="unsure") == []
+    hints = lipmodel.hints(attempt, [footage.word("a")], verdict, outcome="unsure")
+    assert [hint.kind for hint in hints] == ["extra_movement"]
 
 
 def test_a_live_take_of_a_word_said_twice_is_judged_on_the_first():

@@ -193,7 +193,8 @@ def test_a_take_that_goes_on_is_judged_and_stored_whole(client, learner, mama, s
     client.force_login(learner)
     exchange(client, live_take(mama, faces.said_with_a_pause() + faces.still(1)))
     attempt = Attempt.objects.get()
-    assert attempt.track.end - attempt.track.start > 2
+    whole = lipmodel.Recording.from_bytes(bytes(attempt.track.data)).cut()
+    assert whole.end - whole.start > 2 and attempt.outcome == "match"
     assert len(stored) == 2 and not any(map(default_storage.exists, stored))
     with attempt.video.open("rb") as video:
         *_, last = lipmodel.video.frames(video)

@@ -13,7 +13,7 @@ from lipmodel.coaching.usual import Usual, size, slowness
 TOO_SMALL, TOO_LARGE = 0.45, 1.7  # times the expected reach
 PLAINLY = 1.1  # the gaps between the lips must differ too, by this factor
 OPEN = 0.06  # a reference with a smaller gap cannot ask for more
-TOO_SLOW = 1.42
+TOO_SLOW = 1.4
 
 
 def _widest(lips: Lips) -> tuple[float, tuple[float, float]]:
