@@ -1,4 +1,6 @@
-// Opening the camera and recording from it.
+// Opening the camera.
+
+export const STALLED_MS = 3000; // without a picture; a guess
 
 const CAUSES = { NotAllowedError: "denied", SecurityError: "denied", NotFoundError: "missing" };
 
@@ -14,19 +16,5 @@ export async function openCamera() {
   }
 }
 
-/** Records until `stop()` or the limit. `video` then resolves to a Blob in the browser's format. */
-export function record(stream, limitSeconds) {
-  const recorder = new MediaRecorder(stream, { videoBitsPerSecond: 1_500_000 });
-  const stop = () => recorder.state === "inactive" || recorder.stop();
-  const pieces = [];
-  recorder.ondataavailable = (event) => pieces.push(event.data);
-  recorder.start();
-  const limit = setTimeout(stop, limitSeconds * 1000);
-  const video = new Promise((resolve) => {
-    recorder.onstop = () => {
-      clearTimeout(limit);
-      resolve(new Blob(pieces));
-    };
-  });
-  return { stop, video };
-}
+/** A shutter, a privacy key or another app mutes a camera. It is then open, but sends nothing. */
+export const isMuted = (stream) => Boolean(stream?.getVideoTracks()[0]?.muted);

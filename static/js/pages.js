@@ -2,12 +2,15 @@
 
 const PATIENCE_MS = 15_000; // a cut network may never answer
 
-/** False too while the server cannot be reached. */
-export async function isSignedOut() {
+function askServer() {
   const address = document.querySelector("[data-still-open]").dataset.stillOpen;
-  const response = await fetch(address, { redirect: "manual" }).catch(() => null);
-  return response?.type === "opaqueredirect";
+  return fetch(address, { redirect: "manual", signal: AbortSignal.timeout(PATIENCE_MS) }).catch(() => null);
 }
+
+/** False too while the server cannot be reached. */
+export const isSignedOut = async () => (await askServer())?.type === "opaqueredirect";
+
+export const pagesLoad = async () => Boolean((await askServer())?.ok);
 
 /** Resolves to { page, url }, where `url` follows any redirect. There is no page after a failure. */
 export async function fetchPage(address) {

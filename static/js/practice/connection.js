@@ -1,12 +1,15 @@
 // The practice WebSocket. A take is held here until its verdict comes, and is sent again from its
 // start after any break. The server knows it by its key, so it counts once.
 
+import { pagesLoad } from "../pages.js";
+
 export const [GLANCE, PICTURE, PIECE, SOUND] = [1, 2, 3, 4];
 
 const HEADER_BYTES = 9;
 const MOST_QUEUED_BYTES = 64 * 1024; // so that what a take no longer needs is never sent
 const RETRY_MS = [300, 1000, 2000, 5000];
 const SILENCE_MS = { live: 30_000, file: 120_000 }; // after which an open socket is taken for dead
+const OPENING_MS = 10_000; // after which a socket that neither opens nor fails is given up
 const PING_MS = 1000; // of quiet in a live take, after which the server is asked for a sign of life
 const UNHEARD_MS = 4000; // of quiet, after which the page is told that the network is cut
 
@@ -34,9 +37,12 @@ export class Connection {
   #heard = 0;
   #hasPinged = false;
   #isQuiet = false;
+  #hasOpened = false;
+  #pagesLoaded = false; // just before the latest try to open
+  #isBlocked = false;
   #listener;
 
-  /** `listener` has framing, phase, verdict, voice and refusal for messages, and online(boolean). */
+  /** `listener` has framing, phase, verdict and refusal for messages, online(boolean) and blocked(boolean). */
   constructor(listener) {
     this.#listener = listener;
     this.#open();
@@ -50,6 +56,11 @@ export class Connection {
   /** A cut network leaves a socket open for minutes, so this also listens for silence. */
   get isOnline() {
     return this.isOpen && !this.#isQuiet;
+  }
+
+  /** Pages load, but no socket has ever opened: an untrusted certificate on an iPad, or a filter. */
+  get isBlocked() {
+    return this.#isBlocked;
   }
 
   get holdsTake() {
@@ -87,6 +98,12 @@ export class Connection {
     this.#take = null;
   }
 
+  /** Drops a take that has not ended. The server forgets it when its socket closes. */
+  abandon() {
+    this.drop();
+    if (this.isOpen) this.#reopen();
+  }
+
   #pump() {
     const take = this.#take;
     if (!take || take.refused || !this.isOpen) return;
@@ -121,7 +138,11 @@ export class Connection {
     const address = new URL("/ws/practice/", location);
     address.protocol = address.protocol.replace("http", "ws");
     const socket = (this.#socket = new WebSocket(address));
+    const limit = setTimeout(() => socket.readyState === WebSocket.CONNECTING && socket.close(), OPENING_MS);
     socket.onopen = () => {
+      clearTimeout(limit);
+      this.#hasOpened = true;
+      this.#setBlocked(false);
       this.#hear();
       this.#listener.online(true);
       if (this.#take && !this.#take.refused) this.resend();
@@ -130,11 +151,25 @@ export class Connection {
     socket.onclose = () => this.#reopen();
   }
 
-  #reopen() {
+  async #reopen() {
     this.#socket.onclose = this.#socket.onmessage = null;
     this.#socket.close();
     this.#listener.online(false);
+    if (!this.#hasOpened) await this.#lookForABlock();
     setTimeout(() => this.#open(), RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)]);
+  }
+
+  // A server that answered both before and after the failure was not just starting or stopping.
+  async #lookForABlock() {
+    const before = this.#pagesLoaded;
+    this.#pagesLoaded = await pagesLoad();
+    if (before && this.#pagesLoaded) this.#setBlocked(true);
+  }
+
+  #setBlocked(isBlocked) {
+    if (isBlocked === this.#isBlocked) return;
+    this.#isBlocked = isBlocked;
+    this.#listener.blocked(isBlocked);
   }
 
   #receive(message) {

@@ -1,6 +1,6 @@
 // The learner's camera: shown as in a mirror, and turned into small JPEG pictures for the server.
 
-import { openCamera } from "../camera.js";
+import { isMuted, openCamera } from "../camera.js";
 
 const GLANCE_SIDE = 640; // the longer side of a preview picture
 const WHOLE_SIDE = 480; // and of a take, when the face has not been found
@@ -42,6 +42,11 @@ export class Mirror {
 
   get isOn() {
     return Boolean(this.#video.srcObject?.active);
+  }
+
+  /** Whether the camera is on, but muted or still without its first picture. */
+  get isBlank() {
+    return this.isOn && (isMuted(this.#video.srcObject) || this.#video.readyState < HTMLMediaElement.HAVE_CURRENT_DATA);
   }
 
   /** Throws as `openCamera` does. `onLost` is called if the camera goes away later. */

@@ -1,10 +1,13 @@
 // The practice page: watch, your turn, compare.
 
+import { STALLED_MS } from "../camera.js";
+import { whenLasting } from "../lasting.js";
 import { prefersStillness } from "../motion.js";
 import { isSignedOut } from "../pages.js";
 import { waveFile } from "../replay/wave.js";
 import { guard } from "../unsent.js";
 import { untilQuiet } from "../voice/loudspeaker.js";
+import { showBlocked } from "./blocked.js";
 import { compare } from "./compare.js";
 import { Connection, PICTURE, PIECE, SOUND, part } from "./connection.js";
 import { demonstrate } from "./demo.js";
@@ -35,7 +38,7 @@ const PROBLEM_CUES = {
 
 const page = byId("practice");
 const mirror = new Mirror(byId("mirror").querySelector("video"));
-const connection = new Connection({ framing, phase, verdict, refusal, online });
+const connection = new Connection({ framing, phase, verdict, refusal, online, blocked });
 
 let example = null;
 let leaveState = null;
@@ -51,6 +54,8 @@ let isFilming = false;
 let hasSpoken = false;
 let takeTimers = [];
 let offlineTimer = null;
+let picturesSeen = 0;
+let cameraStarts = 0;
 
 const inState = (...states) => states.includes(page.dataset.state);
 
@@ -114,12 +119,14 @@ async function demo() {
 /** `problem` is why the last take could not be checked, if that is what brings the learner here. */
 async function watch(problem) {
   if ("noCamera" in page.dataset) return enter("example");
+  if (connection.isBlocked) return showFault("blocked");
   enter("starting");
   if (!mirror.isOn && !problem) say("pending", "starting");
   offer("record", null);
   let fault = null;
+  const start = ++cameraStarts;
   await mirror.start(cameraLost).catch((error) => (fault = CAMERA_FAULTS.has(error.message) ? error.message : "busy"));
-  if (!inState("starting")) return;
+  if (!inState("starting") || start !== cameraStarts) return;
   nextGlance = 0;
   problemUntil = problem ? performance.now() + PROBLEM_MS : 0;
   if (fault) {
@@ -136,10 +143,47 @@ async function watch(problem) {
 
 function showFault(cause) {
   enter("fault");
+  page.dataset.fault = cause;
   say("unusable", cause);
   showCue("no_camera");
   if (cause === "insecure") offer("choose", () => byId("file").click());
-  else offer("retry", () => watch());
+  else if (cause === "blocked") offer("again", () => location.reload());
+  else offer("retry", reopenCamera);
+}
+
+function reopenCamera() {
+  forgetBlank();
+  mirror.stop();
+  watch();
+}
+
+function blocked(isBlocked) {
+  showBlocked(isBlocked);
+  if (!isBlocked) return void (inState("fault") && watch());
+  if ("noCamera" in page.dataset || inState("signed_out", "leaving")) return;
+  if (connection.holdsTake && !inState("ready")) return; // it is sent once the socket opens
+  connection.drop();
+  showFault("blocked");
+}
+
+/** Whether a take waits for pictures, and has had none since the last look. */
+function lacksPictures() {
+  const before = picturesSeen;
+  picturesSeen = pictures.length;
+  return picturesSeen === before && (inState("turn") || (inState("ready") && isFilming && !picturesSeen));
+}
+
+const isStalledFault = () => inState("fault") && page.dataset.fault === "stalled";
+const isBlank = () => mirror.isBlank && (inState("starting", "watch", "ready", "turn") || isStalledFault());
+
+function cameraBack() {
+  if (isStalledFault() && mirror.isOn) watch();
+}
+
+function cameraStalled() {
+  if (inState("turn") && hasSpoken) return endTake(); // the server judges what it has
+  if (inState("ready", "turn")) connection.abandon();
+  showFault("stalled");
 }
 
 function cameraLost() {
@@ -377,6 +421,8 @@ byId("result").onsubmit = async (event) => {
 };
 guard(() => inState("checking", "refused") || (inState("turn") && (hasSpoken || !connection.isOnline)), { quiet: true });
 setInterval(glance, 100);
+whenLasting(lacksPictures, STALLED_MS, (isStalled) => isStalled && cameraStalled());
+const forgetBlank = whenLasting(isBlank, STALLED_MS, (isStalled) => (isStalled ? cameraStalled() : cameraBack()));
 
 openWord();
 if ("new" in page.dataset) demo();

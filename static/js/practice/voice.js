@@ -7,7 +7,7 @@ import { Microphone, toBytes } from "../voice/microphone.js";
 import { byId } from "./screen.js";
 
 const meter = byId("meter") && new Meter(byId("meter"));
-const microphone = meter && new Microphone({ sound, lost });
+const microphone = meter && new Microphone({ sound, lost, asleep });
 let onSound = null;
 
 function sound(start, samples) {
@@ -15,6 +15,11 @@ function sound(start, samples) {
   if (untilQuiet()) meter.rest(); // it would show the example's voice as the learner's
   else meter.show(samples);
   onSound?.(start, toBytes(samples));
+}
+
+function asleep(isAsleep) {
+  byId("asleep-microphone").hidden = !isAsleep;
+  if (isAsleep) meter.asleep();
 }
 
 function lost() {

@@ -1,6 +1,7 @@
 // The camera of templates/_recorder.html: one button starts and stops a recording.
 
-import { openCamera } from "../camera.js";
+import { STALLED_MS, isMuted, openCamera } from "../camera.js";
+import { whenLasting } from "../lasting.js";
 import { readPhrases } from "../phrases.js";
 import { guard } from "../unsent.js";
 import { openMicrophone } from "../voice/microphone.js";
@@ -25,6 +26,9 @@ export class Recorder {
       if (!this.voice.matches(":focus-visible")) this.button.focus({ preventScroll: true });
     });
     guard(() => this.isRecording, { quiet: true });
+    whenLasting(() => isMuted(this.stream), STALLED_MS, (isStalled) => {
+      this.say(isStalled ? this.phrases.stalled : this.isRecording ? this.phrases.recording : "");
+    });
   }
 
   get isRecording() {

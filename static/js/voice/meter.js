@@ -51,6 +51,10 @@ export class Meter {
     this.#draw("silent", 0);
   }
 
+  asleep() {
+    this.#draw("asleep", 0);
+  }
+
   lost() {
     this.#levels = [];
     this.#draw("not_checked", 0);

@@ -1,8 +1,11 @@
 // The microphone, as pieces of sound that are timed on the same clock as the camera's pictures.
 
+import { whenLasting } from "../lasting.js";
+
 export const RATE = 16_000;
 
 const USUAL_LATENCY_S = 0.02; // where the browser does not tell its microphone's
+const ASLEEP_MS = 1500; // a guess
 const CLOCK_PIECES = 8;
 const FILTERS = [
   { type: "highpass", frequency: 50 },
@@ -28,15 +31,29 @@ export class Microphone {
   #source = null;
   #isWanted = false;
   #lags = [];
+  #hasNewSound = false;
 
-  /** `listener` has sound(start, samples), with `start` as performance.now() counts, and lost(). */
+  /** `listener` has sound(start, samples), with `start` as performance.now() counts, lost() and asleep(boolean). */
   constructor(listener) {
     this.#listener = listener;
+    whenLasting(() => this.#isAsleep(), ASLEEP_MS, (isAsleep) => listener.asleep(isAsleep));
+    // Browsers suspend sound before the first press, and after a call or a sleep. Only a press wakes it.
+    for (const press of ["pointerup", "touchend", "keydown"]) addEventListener(press, () => this.#wake(), { capture: true });
+  }
+
+  #isAsleep() {
+    const hasNewSound = this.#hasNewSound;
+    this.#hasNewSound = false;
+    return !hasNewSound && this.#context !== null && this.#context.state !== "running";
+  }
+
+  #wake() {
+    this.#context?.resume().catch(() => {});
   }
 
   /** Call it again to wake a microphone that the browser put to sleep, or to try a lost one. */
   async start() {
-    if (this.#isWanted) return void this.#context?.resume().catch(() => {});
+    if (this.#isWanted) return this.#wake();
     this.#isWanted = true;
     try {
       await this.#connect(await openMicrophone());
@@ -49,6 +66,7 @@ export class Microphone {
     const [track] = stream.getAudioTracks();
     const context = (this.#context = new AudioContext());
     this.#source = context.createMediaStreamSource(stream);
+    context.onstatechange = () => (this.#lags = []); // its clock stands still while it sleeps
     track.onended = () => this.#lose();
     await context.audioWorklet.addModule(new URL("worklet.js", import.meta.url));
     const pieces = new AudioWorkletNode(context, "pieces", { channelCount: 1, channelCountMode: "explicit" });
@@ -57,11 +75,12 @@ export class Microphone {
     const filters = FILTERS.map((options) => new BiquadFilterNode(context, options));
     // The worklet's output is silent. It is joined to the loudspeaker so that every browser runs it.
     [this.#source, ...filters, pieces, context.destination].reduce((from, to) => from.connect(to));
-    context.resume().catch(() => {});
+    this.#wake();
   }
 
   // A busy page gets its pieces late, never early. So the least lag lately ties the two clocks.
   #pass(samples, end, latency) {
+    this.#hasNewSound = true;
     this.#lags = [...this.#lags.slice(1 - CLOCK_PIECES), performance.now() - 1000 * end];
     this.#listener.sound(Math.min(...this.#lags) + 1000 * (end - samples.length / RATE - latency), samples);
   }
