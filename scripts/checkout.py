@@ -83,6 +83,26 @@ def chromium() -> None:
         )
 
 
+def other_browsers() -> None:
+    """Make sure of Firefox and WebKit, and their drivers, on Debian."""
+    debian = {
+        "firefox-esr": ["firefox-esr"],
+        "WebKitWebDriver": ["webkit2gtk-driver", "gstreamer1.0-plugins-good"],
+        "Xvfb": ["xvfb"],
+    }
+    wanted = [
+        each for name, packages in debian.items() if not shutil.which(name) for each in packages
+    ]
+    if wanted and not _apt(*wanted):
+        sys.exit(f"Could not install {' '.join(wanted)} with apt.")
+    folder = ROOT / ".cache" / "browsers"
+    if not shutil.which("geckodriver") and not (folder / "bin" / "geckodriver").exists():
+        if not shutil.which("micromamba"):
+            sys.exit("Put geckodriver on PATH, or install micromamba.")
+        create = "micromamba", "create", "--yes", "--quiet", "--prefix", str(folder)
+        _must(*create, "--override-channels", "-c", "conda-forge", "geckodriver")
+
+
 def _apt(*packages: str) -> bool:
     if not shutil.which("apt-get"):
         return False
@@ -107,5 +127,10 @@ def _become(*command: str) -> NoReturn:
 
 
 if __name__ == "__main__":
-    COMMANDS: dict[str, Callable[..., None]] = {"setup": setup, "run": run, "test": test}
+    COMMANDS: dict[str, Callable[..., None]] = {
+        "setup": setup,
+        "run": run,
+        "test": test,
+        "other-browsers": other_browsers,
+    }
     COMMANDS[sys.argv[1]](*sys.argv[2:])

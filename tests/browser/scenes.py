@@ -51,10 +51,10 @@ class Scene:
         if page not in _on_page:
             page.expose_function("currentScene", lambda: _on_page[page])
             page.add_init_script(path=Path(__file__).with_name("scene.js"))
-        _on_page[page] = self._for_the_browser()
+        _on_page[page] = self.for_the_browser()
         page.evaluate("window.scene?.load()")
 
-    def _for_the_browser(self):
+    def for_the_browser(self):
         sound = voices.room(1) if self.sound is None else self.sound
         tenths = np.array_split(sound, max(len(sound) * 10 // voice.SAMPLE_RATE, 1))
         room = voices.room(1, level_db=0) * min(tenth.std() for tenth in tenths)
