@@ -175,7 +175,8 @@ def _is_learner_role(cell: str) -> bool:
 
 
 def _entries(rows: list[Row]) -> list[Row]:
-    return [row for row in rows[:SAMPLE_ROWS] if any(row) and not names.is_furniture(row)]
+    lettered = (row for row in rows[:SAMPLE_ROWS] if any(map(str.isalpha, "".join(row))))
+    return [row for row in lettered if not names.is_furniture(row)]
 
 
 def _heading_row(rows: list[Row]) -> int | None:

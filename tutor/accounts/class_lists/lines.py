@@ -99,7 +99,13 @@ class _Sifter:
         return next(people, "")
 
     def roles(self, lines: list[Line]) -> None:
+        titles = [set(v.words(title)) for title in self.layout.titles]
+        flags = {at: title for at, title in enumerate(titles) if "is" in title}  # "Is student"
         for line in lines:
+            for column, title in flags.items():
+                answer = line.cells[column].casefold()
+                if title & (v.STAFF if answer in v.YES else v.LEARNER if answer in v.NO else set()):
+                    line.leave_out(_("Not a learner"))
             for column in self.layout.role_columns:
                 role = line.cells[column]
                 if is_adult_role(role):

@@ -82,6 +82,8 @@ def could_be(cell: str) -> bool:
         or (len(name) == 1 and name.isascii())
     ):
         return False
+    if " " not in name and may_be_cut_wrongly(cell):  # "4 March 2018"
+        return False
     words = set(v.words(name)) - {"mae", "pere", "pai"}
     return not (words and words <= v.SEX | v.LEARNER | v.OTHER_PERSON | {"yes", "true", "false"})
 

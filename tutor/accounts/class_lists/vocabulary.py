@@ -41,7 +41,7 @@ PREFERRED = _set("preferred chosen known usage usuel")
 FILLER = _set(
     "full display legal official complete completo complet sortable sort primer paterno 1 list"
     " lista liste roster of the and as de del la du des l d s y e et und do da en i van der"
-    " vollständiger lengkap in innen"
+    " vollständiger lengkap in innen a"
 )
 LEARNER = _set(
     "student students pupil pupils learner learners child children childs kid kids participant"
@@ -80,7 +80,7 @@ GROUP = SUBJECT | _set(
 # In a row, any of these is more likely to be part of a title or a note than of someone's name.
 NOT_IN_NAMES = (GROUP - {"house", "reg", "vak"}) | _set(
     "list lista liste roster notes test sample example students pupils learners boys girls primary"
-    " elementary academy absent withdrawn unknown please"
+    " elementary academy absent withdrawn unknown please élèves alumnos schüler"
 )
 IDENTITY = _set(
     "id sourcedid identifier upn uln admission adno email mail username user login dob birth"
@@ -105,3 +105,4 @@ FURNITURE = _set(
 # And these, with a number: alone they may be someone's name.
 NUMBERED = _set("page página pagina seite")
 SUFFIX = _set("jr sr ii iii iv")
+YES, NO = _set("yes y true 1"), _set("no n false 0")
