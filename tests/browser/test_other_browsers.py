@@ -69,7 +69,7 @@ def set_up_a_class(tess, server, video):
     tess.follows("Give them a lesson")
     tess.types(title="Family")
     tess.follows("Create lesson")
-    tess.sees("[name=speaker_name]")
+    tess.sees("h1", "Family")
     tess.browser.find_element(By.CSS_SELECTOR, "[type=file][multiple]").send_keys(str(video))
     tess.sees("[data-status=ready]")
     tess.browser.get(roster)
