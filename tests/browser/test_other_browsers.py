@@ -109,9 +109,7 @@ def test_from_first_start_to_a_verdict_and_progress(start, server, footage, tmp_
         if start is webdrivers.firefox:  # its own camera reaches the server, which sees no face
             browser.refresh()
             ana.presses("Try anyway")
-            ana.sees("#practice[data-state=turn]")
-            ana.presses("Done")
-            ana.sees("#status[data-status=unusable]", "face")
+            assert "No face was seen" in ana.sees("#status[data-status=unusable]").text
 
         browser.get(server.url)
         ana.follows("Progress")
