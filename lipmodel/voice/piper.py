@@ -111,6 +111,8 @@ def session(voice: File, *, is_timed: bool) -> Any:
     onnxruntime.set_seed(0)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
+    if is_timed:  # somebody is waiting: it loads sooner so, and speaks nearly as fast
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
     model = voice.path.read_bytes()
     return onnxruntime.InferenceSession(_with_more_inputs(model) if is_timed else model, options)
 

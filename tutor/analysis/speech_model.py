@@ -28,7 +28,8 @@ def missing_megabytes() -> int:
 
 def fetch(source: Path | None, patience: float) -> bool:
     """False if all of it was here already. What arrives is kept, even if the rest does not."""
-    is_new, problems = False, {}
+    is_new = False
+    problems: dict[pretrained.File, str] = {}
     for file in pretrained.NEEDED:
         if problems and not source and not file.is_here():
             problems[file] = ""  # the network would only be waited for again

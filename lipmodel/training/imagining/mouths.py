@@ -155,5 +155,5 @@ def _targets(blends: Array, poses: Array, spoken: Array, shares: Array, own: Arr
         return found
 
     nothing = np.zeros((blends.shape[-1], poses.shape[-1]))
-    everyone = solved(own.any(axis=0), spoken * shares[:, None] / shares.mean(), nothing)
+    everyone = solved(np.ones(len(poses), bool), spoken * shares[:, None] / shares.mean(), nothing)
     return [solved(clips, spoken, everyone) for clips in own]
