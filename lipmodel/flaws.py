@@ -145,7 +145,8 @@ class Flaws:
             return bool(before > ABRUPT and opened > AWAY)
         is_abrupt = before > ABRUPT / 2 or (held and since > 3 * ABRUPT)
         is_away = max(abs(opened), abs(widened)) > AWAY or during[0] > CLOSED
-        return bool(leap > LEAP or (is_abrupt and is_away))
+        is_cut_out = min(before, since) > ABRUPT  # stopped dead and started dead, even if closed
+        return bool(leap > LEAP or is_cut_out or (is_abrupt and is_away))
 
     @cached_property
     def _contrast(self) -> Array:

@@ -41,7 +41,7 @@ def mapped(yuv: Array, colours: Wide, *, full_range: bool) -> Array:
     black, spans = (0, (1023, 1023, 1023)) if full_range else (64, (876, 896, 896))
     linear = _YUV_TO_RGB * _TOP / np.array(spans)
     signal = cv2.transform(yuv, np.column_stack([linear, -linear @ (black, 512, 512)]))
-    light = _lights(colours.curve).take(signal)
+    light = _lights(colours.curve).take(np.asarray(signal, np.uint16))
     if colours.primaries == _BT2020:
         light = np.maximum(cv2.transform(light, _TO_709), 0)
     index = (np.sqrt(light) * _ROOT_STEPS).astype(np.uint16)

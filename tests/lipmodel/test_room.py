@@ -120,6 +120,15 @@ def test_a_gap_in_the_word_is_not_rest(scene, flaw, live):
     assert verdict(recorded(scene(), live)) == ("unsure", flaw)
 
 
+def test_a_freeze_on_closed_lips_in_the_midst_of_movement_is_not_rest():
+    track = footage.word("a").recording.track
+    turnover = track.turnover.copy()
+    turnover[2:13] = [0.05, *[0] * 9, 0.05]
+    assert len(lipmodel.Recording(replace(track, turnover=turnover)).flaws.frozen) == 1
+    turnover[[2, 12]] = 0.005  # a compressed video's rest
+    assert lipmodel.Recording(replace(track, turnover=turnover)).flaws.frozen == []
+
+
 def test_a_live_take_goes_on_while_the_face_is_lost_between_closed_lips():
     pictures = said()
     pictures[31:31] = faces.empty_room(0.6)
