@@ -1,7 +1,8 @@
-"""The trained models, as plain arrays. `lipmodel train` rebuilds them.
+"""The trained models, as plain arrays. `lipmodel train` and `train-listener` rebuild them.
 
-They were fitted on the GRID corpus (Cooke, Barker, Cunningham and Shao, 2006; CC BY 4.0).
-See docs/contributor/model-card.md.
+They were fitted on the GRID corpus (Cooke, Barker, Cunningham and Shao, 2006; CC BY 4.0). Those for
+sound also learned from speechocean762 (Zhang and others, 2021) and the English Consistent Confusion
+Corpus (University of Sheffield; CC BY 4.0). See model-card.md and listener.md in docs/contributor.
 """
 
 import hashlib
