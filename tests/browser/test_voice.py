@@ -77,6 +77,7 @@ def test_a_voice_is_shown_live_in_the_replay_and_to_the_instructor(
     assert page.evaluate("window.strongest") > 50
     expect(page.get_by_text("Your voice was on.")).to_be_visible()
     player = practising.replay(page)
+    practising.open_more(page)
     for name in ("When each voice is on", "How loud each sound is", "How high each voice is"):
         picture = player.get_by_role("img", name=name)
         expect(picture).to_be_visible()
