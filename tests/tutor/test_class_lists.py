@@ -138,6 +138,7 @@ def test_names_that_look_like_something_else_are_kept(text, names):
         ("Name,Role\nAna Lee,Pupil\nMax Roy,Cook", "rows", ["Ana Lee"]),
         ("Name,Status\nAna Lee,Active\nCy Fox,Withdrawn", "rows", ["Ana Lee"]),
         ("First,Last,Age\nAna,Lee,7\nSuharto,,8", "rows", ["Ana Lee", "Suharto"]),
+        ("Ana\n<b>Ben</b>", "rows", ["Ana", "<b>Ben</b>"]),
         ("Ana Lee May 4, 2018", "rows", ["Ana Lee May 4"]),
         ('Name\n"Ana Lee\nBen Ray', "rows", ['"Ana Lee', "Ben Ray"]),
         ("JosÃ© Gil", "rows", ["JosÃ© Gil"]),

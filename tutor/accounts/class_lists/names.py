@@ -47,7 +47,7 @@ def trimmed(cell: str) -> str:
     words = _LIST_MARK.sub("", cell).split()
     if any(map(_DATA.search, words)):
         words = words[: next(at for at, word in enumerate(words) if re.search(r"[\d@]", word))]
-    name = " ".join(words).strip(" ,;-(<\N{EN DASH}")
+    name = " ".join(words).lstrip(" ,;").rstrip(" ,;-(<\N{EN DASH}")
     is_blank = name.casefold() in _EMPTY and name not in ("Na", "Nan", "Null")
     return name if any(map(str.isalpha, name)) and not is_blank else ""
 
