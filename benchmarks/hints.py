@@ -110,6 +110,8 @@ def report(results: list[Result]) -> None:
         row(kind, [r for r in faulty if r.fault is kind], lambda r: r.found)
     row("every fault", faulty, lambda r: r.found)
     row("corrective fault judged a match", wrong, lambda r: r.matched)
+    unclosed = [r for r in faulty if r.fault is HintKind.CLOSE_LIPS]
+    row("close_lips fault judged a match", unclosed, lambda r: r.matched)
     mumbled = [r for r in faulty if r.fault is HintKind.OPEN_WIDER]
     row("open_wider fault taken for no movement", mumbled, lambda r: bool(np.isnan(r.seconds)))
     row("only other corrective hints", faulty, lambda r: r.corrected and not r.found)
