@@ -53,8 +53,11 @@ def test_which_word_by_touch_and_by_keyboard_with_no_camera(practice_server, ope
     page.keyboard.press("Enter")
 
     third = asked(practice_server, page)
-    while page.evaluate("document.activeElement.querySelector(':scope > bdi')?.innerText") != third:
-        page.keyboard.press("Tab")
+    right = page.get_by_role("button", name=third)
+    for _ in range(20):
+        if not right.evaluate("button => button === document.activeElement"):
+            page.keyboard.press("Tab")
+    expect(right).to_be_focused()
     page.keyboard.press("Space")
     expect(page.get_by_text("Yes, that is the word!")).to_be_visible()
 
