@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import TypeVar
 from uuid import UUID
 
@@ -33,7 +34,7 @@ class Words:
         )
         # Of the same words, a current one stands for the rest, and then the oldest lesson's.
         self.by_key: dict[SameKey, Word] = {
-            word.same_key: word for word in sorted(words, key=lambda word: word.is_current)
+            word.same_key: word for word in sorted(words, key=attrgetter("is_current"))
         }
         self.shown_for = {word.pk: self.by_key[word.same_key] for word in words}
         self.listed: list[Word] = [word for word in words if self.shown_for[word.pk] == word]
