@@ -34,7 +34,7 @@ RULES = [
     (SIGNED_IN, "practice:sounds practice:sound practice:look"),
     (INSTRUCTORS | {"lone"}, "curriculum:sound_sign"),
     (LEARNERS | {"instructor"}, "curriculum:sound_sign_clip"),
-    (LEARNERS | {"lone"}, "practice:progress practice:run_start"),
+    (LEARNERS | {"lone"}, "practice:progress practice:run_start practice:language"),
     (INSTRUCTORS, "accounts:classes /instructors/invite/"),
     (INSTRUCTORS | {"lone"}, "curriculum:lessons curriculum:import"),
     (INSTRUCTORS | {"lone"}, "curriculum:bank curriculum:bank_pairs"),
@@ -103,7 +103,7 @@ BUTTONS = """accounts:sign_out accounts:archive_class accounts:remove_instructor
     curriculum:check_again curriculum:retire_reference curriculum:edit_take curriculum:upload
     practice:run_start practice:send practice:undo practice:retire_take practice:session_start
     practice:session_score practice:session_camera practice:session_notes practice:session_end
-    practice:retire_matched reports:comment
+    practice:retire_matched practice:language reports:comment
     goals:end goals:resume goals:probe_goal goals:repeat_probe goals:take
     privacy:keep_video privacy:withdraw privacy:refuse
     privacy:pin privacy:move privacy:class_video"""

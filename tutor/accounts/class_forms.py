@@ -3,12 +3,12 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
-from tutor.accounts import cards
 from tutor.accounts.forms import AccountForm
 from tutor.accounts.microphone import counts_field
-from tutor.accounts.models import Class, Role, SignInCard, User
+from tutor.accounts.models import Class, Role, User
 from tutor.accounts.models.looks import Look
 from tutor.accounts.text import one_line
 
@@ -99,10 +99,16 @@ class LearnerForm(forms.ModelForm):
         required=False,
         widget=forms.RadioSelect,
     )
+    language = forms.ChoiceField(
+        label=_("Language of their pages"),
+        help_text=_("Their card, homework sheet, report and export are in it too."),
+        choices=[("", _("The same as their browser")), *settings.LANGUAGES],
+        required=False,
+    )
 
     class Meta:
         model = User
-        fields = ["name", "mark", "counts", "look"]
+        fields = ["name", "mark", "counts", "look", "language"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -131,19 +137,3 @@ class CoInstructorForm(forms.Form):
         if found is None:
             raise forms.ValidationError(_("No instructor has this username."))
         return found
-
-
-class CardForm(forms.Form):
-    code = forms.CharField(
-        label=_("Code on your card"),
-        max_length=40,
-        widget=forms.TextInput(attrs={"autocapitalize": "characters", "autocomplete": "off"}),
-    )
-
-    def clean_code(self) -> SignInCard:
-        card = cards.find(self.cleaned_data["code"])
-        if card is None:
-            raise forms.ValidationError(
-                _("This code does not work. Check it, or ask for a new card.")
-            )
-        return card

@@ -7,7 +7,6 @@ from django import forms
 from django.conf import settings
 from django.conf.locale import LANG_INFO
 from django.core.files import File
-from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
 from tutor.accounts.class_forms import DayInput, LineField
@@ -37,7 +36,7 @@ class LessonForm(forms.Form):
             for code, info in LANG_INFO.items()
             if "name" in info and ("-" not in code or code == "zh-hans")
         }
-        if current := self.initial.setdefault("language", translation.get_language()):
+        if current := self.initial.setdefault("language", settings.LANGUAGE_CODE):
             names.setdefault(current, current)
         choices = sorted(names.items(), key=lambda choice: choice[1])
         self.fields["language"].choices = [*choices, ("", _("Another language"))]  # type: ignore[attr-defined]

@@ -5,11 +5,12 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models.signals import post_save
 from django.dispatch import receiver
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from tutor.accounts.models import User
@@ -43,7 +44,9 @@ def create(
 
 
 def _open(goal: Goal, drawn: list[Drawn], *, owner: User, language: str) -> None:
-    goal.lesson = authoring.create_lesson(goal.title[:150], owner=owner, language=language)
+    with translation.override(goal.learner.language or settings.LANGUAGE_CODE):
+        title = goal.title[:150]  # it is stored, and it is the learner who reads it
+    goal.lesson = authoring.create_lesson(title, owner=owner, language=language)
     for position, each in enumerate(dict.fromkeys(drawn)):
         if each != Drawn(each.text):  # what a typed word would not get by itself
             goal.lesson.words.create(position=position, **each._asdict())

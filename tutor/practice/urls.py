@@ -23,6 +23,7 @@ urlpatterns = [
     path("practise/<uuid:word_id>/", words.word, name="word"),
     path("practise/choose/", words.choose, name="choose"),
     path("practise/look/", looks.choose, name="look"),
+    path("practise/language/", looks.language, name="language"),
     path("practise/microphone/", microphone.choose, name="microphone"),
     path("practise/today/", runs.start, name="run_start"),
     path("practise/today/<uuid:run_id>/<int:number>/", runs.step, name="run_step"),

@@ -65,6 +65,8 @@ class User(AbstractBaseUser):
     # Empty until someone chooses: see `shown_look`.
     look = models.CharField(max_length=8, choices=Look, blank=True)
     skin = models.PositiveSmallIntegerField(choices=Skin, default=Skin.TAN)
+    # Empty for the language of their browser. See `languages`.
+    language = models.CharField(max_length=8, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     archived_at = models.DateTimeField(null=True, blank=True)
 

@@ -14,13 +14,14 @@ from django.http.request import split_domain_port
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils import translation
 from django.utils.safestring import mark_safe
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from tutor.accounts import cards, throttle
+from tutor.accounts import cards, languages, throttle
 from tutor.accounts.access import SignedInRequest
-from tutor.accounts.class_forms import CardForm
+from tutor.accounts.card_form import CardForm
 from tutor.accounts.models import SignInCard, User
 from tutor.accounts.views.classes import taught_class
 
@@ -36,13 +37,17 @@ def sheet(request: SignedInRequest, class_id: UUID, learner_id: UUID | None = No
     learners = school_class.learners.active()
     if learner_id and not (learners := learners.filter(pk=learner_id)):
         raise Http404
+    usual = languages.for_family(request)
     context = {
         "class": school_class,
+        "usual_language": usual,
+        "has_undecided": any(not learner.language for learner in learners),
         "address": request.build_absolute_uri(reverse("accounts:card")),
         "is_local": split_domain_port(request.get_host())[0] in THIS_COMPUTER,
         "cards": [
             {
                 "name": str(learner),
+                "language": learner.language or usual,
                 "code": " ".join(textwrap.wrap(code, 4)),
                 "qr": _qr(request, code),
             }
@@ -78,6 +83,8 @@ def hello(request: HttpRequest) -> HttpResponse:
     # Another card may have been scanned since this page was shown.
     if request.POST.get("learner") == str(card.learner_id):
         return _start(request, card.learner)
+    if card.learner.language:
+        translation.activate(card.learner.language)
     return render(request, "accounts/hello.html", {"learner": card.learner})
 
 

@@ -7,8 +7,9 @@ from django.db import transaction
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.functional import Promise
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_http_methods
 
 from tutor.accounts import enrolment, list_forms
@@ -27,20 +28,21 @@ from tutor.media import uploads
 
 SHOWN_COLUMNS = 8
 MOST_EDITABLE = 200  # with MOST_NAMES ticks, within Django's 1,000 fields to a form
+CHECK_NAMES, READ_FILE = gettext_lazy("Check the names"), gettext_lazy("Read file")
 
 
 def add_names(request: SignedInRequest, class_id: UUID) -> HttpResponse:
-    return _take(request, class_id, NamesForm(request.POST or None), _("Check the names"))
+    return _take(request, class_id, NamesForm(request.POST or None), CHECK_NAMES)
 
 
 @uploads.limit(lambda: tables.MOST_BYTES)
 def read_roster(request: SignedInRequest, class_id: UUID) -> HttpResponse:
     form = RosterForm(request.POST or None, request.FILES or None)
-    return _take(request, class_id, form, _("Read file"))
+    return _take(request, class_id, form, READ_FILE)
 
 
 def _take(
-    request: SignedInRequest, class_id: UUID, form: NamesForm | RosterForm, submit: str
+    request: SignedInRequest, class_id: UUID, form: NamesForm | RosterForm, submit: Promise
 ) -> HttpResponse:
     school_class = taught_class(request, class_id)
     if form.is_valid():

@@ -7,9 +7,11 @@ from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from tutor.accounts import languages
 from tutor.accounts.access import SignedInRequest, instructors_only
 from tutor.accounts.models import Class
 from tutor.curriculum.homework_form import HomeworkForm
@@ -53,6 +55,7 @@ def assignment(request: SignedInRequest, assignment_id: UUID) -> HttpResponse:
 def sheet(request: SignedInRequest, assignment_id: UUID) -> HttpResponse:
     """It has a box to tick for each word and day, so that it also serves with no computer."""
     assignment = _taught(request, assignment_id)
+    translation.activate(languages.for_family(request, assignment.learner))
     last = assignment.due_on or assignment.first_day + timedelta(days=6)
     count = assignment.days or max((last - assignment.first_day).days + 1, 1)
     context = {

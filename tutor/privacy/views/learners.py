@@ -11,11 +11,12 @@ from django.db.models import Max, Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST, require_safe
 
-from tutor.accounts import keeping
+from tutor.accounts import keeping, languages
 from tutor.accounts.access import SignedInRequest
 from tutor.accounts.models import Consent, Role, User
 from tutor.accounts.pages import form_page
@@ -45,6 +46,7 @@ def _in_their_care(request: SignedInRequest, learner_id: UUID) -> User:
 @require_safe
 @login_not_required
 def notice(request: HttpRequest) -> HttpResponse:
+    translation.activate(languages.for_family(request))
     days = {"video": settings.VIDEO_RETENTION_DAYS, "record": settings.RECORD_RETENTION_DAYS}
     return render(request, "privacy/notice.html", {"days": days})
 
@@ -128,7 +130,8 @@ def refuse(request: SignedInRequest, learner_id: UUID) -> HttpResponse:
 @require_safe
 def export(request: SignedInRequest, learner_id: UUID) -> HttpResponseBase:
     learner, file = _in_their_care(request, learner_id), files.scratch_file()
-    exports.write(learner, file)
+    with translation.override(languages.for_family(request, learner)):
+        exports.write(learner, file)
     logger.info("%s exported learner %s", request.user.pk, learner.pk)
     return downloads.attachment(file, title=str(learner), suffix=".zip", kind="application/zip")
 
