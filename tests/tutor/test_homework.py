@@ -16,6 +16,8 @@ from tutor.curriculum import authoring
 from tutor.curriculum.models import Lesson
 from tutor.practice.models import Session
 from tutor.practice.schedule import choices, homework, runs, scheduling
+from tutor.reports.learner_figures import LearnerFigures
+from tutor.reports.periods import Period
 
 HOME = "/practise/"
 
@@ -255,3 +257,26 @@ def test_an_exercise_with_nothing_to_ask_is_pointed_out(client, instructor, less
     assert "may have nothing to ask" in text(client, page)
     with_clips(lesson, "moon")
     assert "may have nothing to ask" not in text(client, page)
+
+
+@pytest.mark.parametrize("way", ["assign", "form"])
+def test_homework_that_is_set_again_keeps_its_earlier_line_in_the_report(
+    client, learner, instructor, give, tries, way
+):
+    assignment = give(starts_on=day(-6), due_on=day(-2), tries=1, days=3)
+    tries(1, -5), tries(1, -3), tries(1)
+    if way == "assign":
+        give(due_on=day(5), days=4)
+    else:
+        client.force_login(instructor)
+        sent = {"activities": assignment.to_do, "tries": 1, "days": 4, "due_on": day(5)}
+        client.post(reverse("practice:homework", args=[assignment.pk]), sent)
+    give(due_on=day(6))  # it is still running, so it is the same homework
+
+    def lines(first, last):
+        found = LearnerFigures(learner, Period(day(first), day(last))).homework
+        return [(each.days_done, each.days_wanted) for each in found]
+
+    assert lines(-7, 0) == [(2, 3), (1, 4)]
+    assert lines(-7, -1) == [(2, 3)]
+    assert [each.days_wanted for each in homework.of(learner)] == [4]

@@ -195,7 +195,7 @@ def test_goals_and_probes_are_exported_and_erased_with_the_learner(learner, inst
     assert [len(tables[name]) for name in ("goal", "probe", "probeitem")] == [1, 1, 10]
     erasure.erase(learner)
     assert not (Goal.objects.all() or Probe.objects.all() or Attempt.objects.all())
-    assert list(Lesson.objects.all()) == [goal.lesson]
+    assert not Lesson.objects.exists()
 
 
 def send_take(client, probe, video):

@@ -9,18 +9,19 @@ import pytest
 from django.core.files.base import ContentFile
 from django.db.models import F
 from django.urls import reverse
+from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.tutor.exercising import address, begin, pick, play, with_clips
 from tutor.analysis import phonetics, speech_model
 from tutor.curriculum import authoring
-from tutor.curriculum.models import Lesson, Word
+from tutor.curriculum.models import Activity, Lesson, Word
 from tutor.practice.attempts import replays
 from tutor.practice.exercises import likeness, material, which_word
 from tutor.practice.exercises.levels import Level, next_level
 from tutor.practice.models import Answer, Attempt, Round, Schedule
-from tutor.practice.schedule import runs
+from tutor.practice.schedule import exercises, runs
 from tutor.privacy import erasure, learner_rows
 
 WORDS = ("pat", "bat", "mat", "fat", "cat", "moon", "fish", "banana", "boot")
@@ -258,3 +259,17 @@ def test_typed_words_go_on_to_other_mouths_and_into_phrases(ana, lesson):
         voice = ana.get(mouth["sound"], headers={"Range": "bytes=0-3"})
         assert (voice.status_code, voice["Content-Type"]) == (206, "audio/wav")
     assert voice.content == b"RIFF"
+
+
+def test_an_exercise_that_is_now_failing_loses_its_third_star(client, learner, lesson):
+    with_clips(lesson, "mama", "shoe", "five")
+    client.force_login(learner)
+    exercise = exercises.Exercise(lesson, Activity.WHICH_WORD)
+    stars = []
+    for ago in range(7, 0, -1):
+        asked = play(client, lesson, right=ago > 4)
+        Answer.objects.filter(question__in=asked).update(
+            created_at=timezone.now() - timedelta(days=ago)
+        )
+        stars.append(exercises.starred(learner, [exercise])[0].days)
+    assert stars == [1, 2, 3, 3, 3, 3, 2]

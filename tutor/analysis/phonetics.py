@@ -23,6 +23,11 @@ def sounds(text: str, language: str) -> list[Any]:
     return lipmodel.sounds(text, language) or []
 
 
+def symbols(text: str, language: str) -> tuple[str, ...]:
+    """Its sounds in ARPAbet."""
+    return tuple(sound.symbol for sound in sounds(text, language))
+
+
 def has_sounds(language: str) -> bool:
     return pronunciation.language_parts(language)[0] == "en"
 
@@ -63,9 +68,9 @@ def letters(text: str, words: Sequence[Sequence[str]]) -> list[tuple[str, tuple[
         groups = lipmodel.letters(lipmodel.with_sounds(numerals.spelled_out(text), given), "en")
     except lipmodel.LipModelError:
         groups = []
-    symbols = [symbol for word in words for symbol in word]
-    if sum(len(group.sounds) for group in groups) != len(symbols):
-        return [(spelling(symbol), (index,)) for index, symbol in enumerate(symbols)]
+    said = [symbol for word in words for symbol in word]
+    if sum(len(group.sounds) for group in groups) != len(said):
+        return [(spelling(symbol), (index,)) for index, symbol in enumerate(said)]
     return [(group.text, group.sounds) for group in groups]
 
 

@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.db import transaction
 from django.db.models import Max, Q
+from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -17,9 +18,12 @@ from tutor.analysis import phonetics, problems
 from tutor.bank import words as bank
 from tutor.curriculum import films, imagining, naming, replacing, tasks
 from tutor.curriculum.models import Assignment, Lesson, Reference, Speaker, Word
+from tutor.curriculum.models.words import SameKey
 from tutor.media import files
 
 MOST_WORDS = 500
+# Words have another text, sounds or language. `was` has each one's former `same_key`, by its id.
+rewritten = Signal()
 
 
 @transaction.atomic
@@ -68,18 +72,18 @@ def assign(lesson: Lesson, to: Class | User, *, by: User, **homework: Any) -> As
     given = {name: value for name, value in homework.items() if value is not None}
     if given.get("due_on", assignment.due_on) != assignment.due_on or not assignment.is_homework:
         given.setdefault("starts_on", assignment.start_of_new_homework if given else None)
-    Assignment.objects.filter(pk=assignment.pk).update(assigned_by=by, **given)
+    assignment.change(assigned_by=by, **given)
     assignment.refresh_from_db()
     return assignment
 
 
 @transaction.atomic
 def update_lesson(lesson: Lesson, **fields: object) -> None:
-    was = lesson.language
+    was, keys = lesson.language, {word.pk: word.same_key for word in lesson.words.all()}
     Lesson.objects.filter(pk=lesson.pk).update(**fields)
     lesson.refresh_from_db()
     if lesson.language != was:
-        imagining.forget(lesson.words.all())
+        _follow_rewriting(keys)
         make_ready(lesson)
         tasks.note_change(lesson.pk)
 
@@ -113,9 +117,9 @@ def add_words(lesson: Lesson, texts: Iterable[str], *, from_video: bool = False)
             )
         words.append(word := known[naming.folded(text)])
         if sounds and sounds != word.given_sounds:
-            word.given_sounds = sounds
+            was, word.given_sounds = word.same_key, sounds
             word.save(update_fields=["given_sounds"])
-            imagining.forget(lesson.words.filter(pk=word.pk))
+            _follow_rewriting({word.pk: was})
     if not from_video:
         lesson.words.filter(pk__in=[word.pk for word in words]).update(is_provisional=False)
         for reference in films.bring_to(lesson, words):
@@ -135,6 +139,11 @@ def make_ready(lesson: Lesson) -> None:
         tasks.note_change(lesson.pk)
 
 
+def _follow_rewriting(was: dict[UUID, SameKey]) -> None:
+    imagining.forget(Word.objects.filter(pk__in=was))
+    rewritten.send(Word, was=was)
+
+
 def _words_of(lesson: Lesson) -> dict[str, Word]:
     return {naming.folded(word.text): word for word in lesson.words.filter(retired_at=None)}
 
@@ -147,7 +156,7 @@ def _require_room(known: dict[str, Word]) -> None:
 def _pictured_sounds(text: str, language: str) -> str:
     """The bank's sounds where they are not the dictionary's first, as for the "wind" that blows."""
     entry = bank.find(text, language)
-    if not entry or entry.sounds == tuple(s.symbol for s in phonetics.sounds(text, language)):
+    if not entry or entry.sounds == phonetics.symbols(text, language):
         return ""
     return " ".join(entry.sounds)
 
@@ -181,7 +190,7 @@ def update_word(
     remove_sign_clip: bool = False,
 ) -> None:
     word.refresh_from_db()  # a job may have finished its clip since the form was sent
-    was = word.spoken
+    was, key = word.spoken, word.same_key
     word.text, word.tip, word.is_provisional = text, tip, False
     word.given_sounds = word.given_sounds if given_sounds is None else given_sounds
     word.given_emoji = given_emoji
@@ -198,7 +207,7 @@ def update_word(
     word.save()
     move_word(word, place)
     if word.spoken != was:
-        imagining.forget(Word.objects.filter(pk=word.pk))
+        _follow_rewriting({word.pk: key})
         make_ready(word.lesson)
 
 

@@ -18,7 +18,7 @@ from django.db.models import Q, QuerySet
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Lesson, Reference, Take, Word
-from tutor.curriculum.models.words import same_key
+from tutor.curriculum.models.words import key_fields, same_key
 
 
 def offered(lesson: Lesson, words: Iterable[Word], *, to: User) -> dict[Word, list[Reference]]:
@@ -26,20 +26,20 @@ def offered(lesson: Lesson, words: Iterable[Word], *, to: User) -> dict[Word, li
     words = list(words)
     wanted = {word.same_key for word in words}
     others = Word.objects.active().filter(lesson__owner=to).exclude(lesson=lesson)
-    rows = others.values_list("pk", "text", "lesson__language")
-    same = [pk for pk, text, language in rows if same_key(text, language) in wanted]
+    rows = others.values_list("pk", *key_fields())
+    same = [pk for pk, *named in rows if same_key(*named) in wanted]
     kept = Take.objects.in_use().filter(reference__word__in=same)
     elsewhere = Reference.objects.filter(pk__in=kept.values("reference")).exclude(video="")
     by_word = defaultdict(list)
     # The first reference comes last, so that its takes win over those of a copy.
     for film in sorted(_light(elsewhere), key=lambda film: not film.copied_from_id):
-        by_word[_identity(film.word)].append(film)
+        by_word[film.word.same_key].append(film)
     had = defaultdict(set)
     for film in _light(Reference.objects.recorded().filter(word__lesson=lesson)):
         had[film.word_id].add(_film(film))
     found = {}
     for word in words:
-        films = {_film(film): film for film in by_word[_identity(word)]}
+        films = {_film(film): film for film in by_word[word.same_key]}
         if new := [film for key, film in films.items() if key not in had[word.pk]]:
             found[word] = new
     return found
@@ -87,14 +87,14 @@ def spread(film: Reference) -> list[Reference]:
         made += [
             use(film, old.word, replaces=old)
             for old in other_uses([film.replaces], by=owner)[film.replaces]
-            if _identity(old.word) == _identity(film.word)
+            if old.word.same_key == film.word.same_key
         ]
     if _goes_unasked(film, owner):
         words = Word.objects.active().editable_by(owner).filter(lesson__owner=owner)
         made += [
             use(film, word)
             for word in _never_filmed(words.filter(lesson__archived_at=None))
-            if _identity(word) == _identity(film.word)
+            if word.same_key == film.word.same_key
         ]
     return made
 
@@ -125,11 +125,6 @@ def _first(film: Reference) -> UUID:
 def _film(reference: Reference) -> object:
     """Equal for one film, also in a copy of a whole lesson, which is otherwise independent."""
     return reference.speaker.name, reference.created_at
-
-
-def _identity(word: Word) -> object:
-    """The "bow" in a ribbon is not the "bow" on a stage."""
-    return word.same_key, word.given_sounds
 
 
 def _goes_unasked(film: Reference, owner: User) -> bool:

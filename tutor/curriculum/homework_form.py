@@ -105,7 +105,7 @@ class HomeworkForm(forms.Form):
         given["activities"] = [kind for kind in Activity.values if kind in given["activities"]]
         if given["activities"] == self.assignment.lesson.activities:
             given["activities"] = []  # so that it follows later changes to the lesson
-        Assignment.objects.filter(pk=self.assignment.pk).update(**given)
+        self.assignment.change(**given)
 
 
 class ActivitiesForm(forms.Form):
@@ -131,7 +131,7 @@ class PairForm(forms.Form):
         one, other = self.cleaned_data["first"], self.cleaned_data["second"]
         if one == other:
             raise forms.ValidationError(_("Choose two different words."))
-        if one.sounds and [s.symbol for s in one.sounds] == [s.symbol for s in other.sounds]:
+        if one.symbols and one.symbols == other.symbols:
             raise forms.ValidationError(_("These two sound the same, so nothing could part them."))
 
     @transaction.atomic

@@ -13,7 +13,7 @@ from tutor.media import files
 
 def of(lesson: Lesson) -> list[SoundSign]:
     """Its owner's explanations of the sounds in its words."""
-    symbols = {sound.symbol for word in lesson.words.active() for sound in word.sounds}
+    symbols = {symbol for word in lesson.words.active() for symbol in word.symbols}
     signs = SoundSign.objects.ready().filter(owner__lessons=lesson, symbol__in=symbols)
     return list(signs.order_by("symbol"))
 

@@ -1,7 +1,7 @@
 """Draws words from the bank: some to practise, and others, as easy, to probe with."""
 
 from collections.abc import Iterable
-from itertools import cycle, groupby
+from itertools import cycle
 from typing import NamedTuple
 
 from django.db.models import Q
@@ -71,7 +71,7 @@ def _carried(word: Drawn, carrier: str) -> Drawn:
     text, given = carrier.format(word.text), word.given_sounds
     if (" " in word.text and not entry) or len(text) > naming.LONGEST_WORD:
         return word  # it is a phrase already
-    if entry and not given and list(entry.sounds) != _symbols(entry.text):  # such as "bow"
+    if entry and not given and entry.sounds != _symbols(entry.text):  # such as "bow"
         given = " ".join(entry.sounds)
     if given:
         before = [" ".join(_symbols(each)) for each in carrier.format("").split()]
@@ -81,13 +81,12 @@ def _carried(word: Drawn, carrier: str) -> Drawn:
 
 def like(word: Word) -> Drawn:
     """With the sounds that its instructor gave it, in ARPAbet, and its emoji."""
-    words = groupby(word.sounds if word.given_sounds else [], lambda sound: sound.word)
-    given = " | ".join(" ".join(sound.symbol for sound in its) for _, its in words)
+    given = " | ".join(map(" ".join, word.symbols_by_word)) if word.given_sounds else ""
     return Drawn(word.text, given, word.emoji)
 
 
-def _symbols(text: str) -> list[str]:
-    return [sound.symbol for sound in phonetics.sounds(text, "en")]
+def _symbols(text: str) -> tuple[str, ...]:
+    return phonetics.symbols(text, "en")
 
 
 def for_probe(learner: User, cells: list[Cell], each: int) -> dict[Cell, list[bank.Entry]]:

@@ -19,11 +19,13 @@ from tutor.curriculum.models import Lesson, Word
 from tutor.goals import drawing
 from tutor.goals.drawing import Cell
 from tutor.goals.models import Goal, Probe, ProbeItem
-from tutor.practice.attempts import judging, replays
+from tutor.practice import tasks
+from tutor.practice.attempts import judging, replays, retention
 from tutor.practice.attempts.refusals import Refusal
 from tutor.practice.attempts.submissions import Submission
 from tutor.practice.attempts.takes import FileTake
-from tutor.practice.models import Attempt
+from tutor.practice.models import NOT_FILMED, Attempt
+from tutor.practice.models.attempts import AttemptQuerySet
 from tutor.practice.review import rulings
 
 MOST_PICTURES = 30  # a guess at what a young child will sit through
@@ -132,5 +134,34 @@ def film(item: ProbeItem, video: Path, *, key: UUID) -> Attempt:
     submission = Submission(key, learner, word, shown, None, allowed, is_probe=True)
     attempt = judging.logged_attempt(submission, FileTake(video))
     if not attempt.problem and attempt.word_id == word.pk:
-        ProbeItem.objects.filter(pk=item.pk).update(attempt=attempt)
+        _answer_with(item, attempt)
     return attempt
+
+
+@transaction.atomic
+def _answer_with(item: ProbeItem, attempt: Attempt) -> None:
+    """A score that was given with no take is for this one, which a cut network has held up."""
+    same = ProbeItem.objects.select_for_update().filter(pk=item.pk)
+    earlier = Attempt.objects.filter(pk__in=list(same.values_list("attempt", flat=True)))
+    if not same.update(attempt=attempt):  # the probe has just been deleted
+        _delete_videos(Attempt.objects.filter(pk=attempt.pk))
+    for unfilmed in earlier.filter(problem=NOT_FILMED):
+        for ruling in unfilmed.rulings.all():
+            ruling.attempt = attempt
+            ruling.save()
+        unfilmed.delete()
+    _delete_videos(earlier.exclude(pk=attempt.pk))
+
+
+@transaction.atomic
+def delete(probe: Probe) -> None:
+    _delete_videos(Attempt.objects.filter(pk__in=probe.items.values("attempt")))
+    probe.delete()
+
+
+def _delete_videos(answers: AttemptQuerySet) -> None:
+    """No page shows them any more. Their rows stay, so that a restore deletes the videos again."""
+    filmed = answers & retention.with_video()
+    if filmed.exists():
+        retention.give_up(filmed)
+        transaction.on_commit(tasks.delete_expired_videos)

@@ -13,8 +13,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tutor.accounts.models import User
+from tutor.bank import sounds
 from tutor.curriculum.models import Word
-from tutor.curriculum.models.words import SameKey, same_key
+from tutor.curriculum.models.words import SameKey
 from tutor.goals import scores
 from tutor.goals.charts import Chart
 from tutor.goals.models import Goal, Level, ProbeItem
@@ -112,7 +113,7 @@ def of(goals: QuerySet[Goal], until: date | None = None) -> list[Progress]:
     learners, words = {goal.learner_id for goal in listed}, _counted_words(listed)
     attempts = Attempt.objects.tried().filter(
         learner__in=learners,
-        word__in=set().union(*words.values()),
+        word__in={pk for its in words.values() for pk in its},
         created_at__gte=midnight(min(goal.starts_on for goal in listed)),
     )
     tries, answers = defaultdict(list), defaultdict(list)
@@ -124,31 +125,49 @@ def of(goals: QuerySet[Goal], until: date | None = None) -> list[Progress]:
         _progress(
             goal,
             until,
-            (one for one in tries[goal.learner_id] if one.word_id in words[goal.pk]),
+            (one for one in tries[goal.learner_id] if _is_at(goal, one, words[goal.pk])),
             answers[goal.learner_id],
         )
         for goal in listed
     ]
 
 
-def _counted_words(goals: list[Goal]) -> dict[UUID, set[UUID]]:
-    """For each goal, its lesson's words, and the same words in every other lesson.
+def _counted_words(goals: list[Goal]) -> dict[UUID, dict[UUID, bool]]:
+    """For each goal, its lesson's words and the same in any other, and whether each has its sound.
 
-    Sounds and syllables count only in its own, since "thee" is spelled alike for either "th".
+    Sounds and syllables count only in its own lesson.
     """
     own = Word.objects.filter(lesson__in=[goal.lesson_id for goal in goals])
     alike = Word.objects.alias(small=Lower("text")).filter(small__in=own.values(its=Lower("text")))
     by_key: defaultdict[SameKey, set[UUID]] = defaultdict(set)
-    by_lesson: defaultdict[UUID, dict[UUID, SameKey]] = defaultdict(dict)
-    for pk, lesson, text, language in alike.values_list("pk", "lesson", "text", "lesson__language"):
-        by_lesson[lesson][pk] = key = same_key(text, language)
-        by_key[key].add(pk)
-    return {
-        goal.pk: set(by_lesson[goal.lesson_id])
-        if goal.level in (Level.SOUND, Level.SYLLABLE)
-        else {pk for key in by_lesson[goal.lesson_id].values() for pk in by_key[key]}
-        for goal in goals
-    }
+    by_lesson: defaultdict[UUID, list[Word]] = defaultdict(list)
+    for word in alike.select_related("lesson"):
+        by_lesson[word.lesson_id].append(word)
+        by_key[word.same_key].add(word.pk)
+    found: dict[UUID, dict[UUID, bool]] = {goal.pk: {} for goal in goals}
+    for goal in goals:
+        is_own_only = goal.level in (Level.SOUND, Level.SYLLABLE)
+        for word in by_lesson[goal.lesson_id]:
+            same = {word.pk} if is_own_only else by_key[word.same_key]
+            found[goal.pk] |= dict.fromkeys(same, _has_sound(word, goal))
+    return found
+
+
+def _has_sound(word: Word, goal: Goal) -> bool:
+    """Where its sounds are not known, the instructor who chose it is believed."""
+    said = word.symbols_by_word if goal.sound else []
+    return not said or any(
+        symbol == goal.sound and goal.scored_place in ("", place)
+        for symbols in said
+        for symbol, place in zip(symbols, sounds.places_in(symbols), strict=True)
+    )
+
+
+def _is_at(goal: Goal, one: Try, words: dict[UUID, bool]) -> bool:
+    """The word may have been rewritten since the goal's sound was heard in it."""
+    return one.word_id in words and (
+        words[one.word_id] or bool(one.outcomes(goal.sound, goal.scored_place))
+    )
 
 
 def _progress(goal: Goal, until: date, tries: Iterable[Try], answers: list[Answer]) -> Progress:

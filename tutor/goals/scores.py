@@ -42,13 +42,14 @@ class Try:
         is_unheard = not self.decision and self.counts != Counts.SOUND
         return is_unheard and bool(sound) and sounds.plainness(sound) >= SHOWS_ENOUGH
 
+    def outcomes(self, sound: str, place: str) -> set[str]:
+        return {found for symbol, at, found in self.heard if symbol == sound and place in ("", at)}
+
     def heard_right(self, sound: str, place: str) -> bool | None:
         """The computer's own score. A sound that comes twice must be right both times."""
         if not sound:
             return _RIGHT.get(Result(self.result).counts_as)
-        its = {
-            outcome for symbol, at, outcome in self.heard if symbol == sound and place in ("", at)
-        }
+        its = self.outcomes(sound, place)
         if self.result == Result.SOMEONE_ELSE:
             return None
         return False if Sound.NO_MATCH in its else True if its == {Sound.MATCH} else None

@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from tutor.accounts.models import User
 from tutor.curriculum import authoring
 from tutor.curriculum.models import Assignment, Lesson, Word
-from tutor.goals import drawing, progress
+from tutor.goals import drawing, probing, progress
 from tutor.goals.drawing import Drawn
 from tutor.goals.models import Goal
 from tutor.practice.models import Attempt
@@ -46,7 +46,9 @@ def create(
 def _open(goal: Goal, drawn: list[Drawn], *, owner: User, language: str) -> None:
     with translation.override(goal.learner.language or settings.LANGUAGE_CODE):
         title = goal.title[:150]  # it is stored, and it is the learner who reads it
-    goal.lesson = authoring.create_lesson(title, owner=owner, language=language)
+    goal.lesson = authoring.create_lesson(
+        title, owner=owner, language=language, made_for=goal.learner
+    )
     for position, each in enumerate(dict.fromkeys(drawn)):
         if each != Drawn(each.text):  # what a typed word would not get by itself
             goal.lesson.words.create(position=position, **each._asdict())
@@ -109,6 +111,8 @@ def delete(goal: Goal) -> None:
     _take_words_away(goal)
     Goal.objects.filter(followed_by=goal).update(opens_next=False)
     Goal.objects.filter(follows=goal, is_waiting=True).delete()
+    for probe in goal.probes.all():
+        probing.delete(probe)
     goal.delete()
 
 

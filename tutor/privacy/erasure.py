@@ -6,10 +6,12 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import connection, transaction
+from django.db.models import Exists, OuterRef, QuerySet
 
 from tutor.accounts.models import Erasure, Role, User
+from tutor.curriculum.models import Assignment, Lesson
 from tutor.media import files, outages
-from tutor.practice.models import Attempt
+from tutor.practice.models import Attempt, Round
 from tutor.privacy import learner_rows, set_aside
 
 logger = logging.getLogger("tutor.audit")
@@ -30,7 +32,8 @@ def erase_here(learner: User) -> list[str]:
     learner_id, names = learner.pk, []
     with transaction.atomic():
         reviewers = list(learner.reviewers.values_list("pk", flat=True))
-        # Reviewers' trials of a lone learner's own words would hold those words in place.
+        _made_for_them_alone(learner).update(owner=learner)  # so that they go with the rest
+        # Others' trials of the learner's own words would hold those words in place.
         Attempt.objects.filter(is_trial=True, word__lesson__owner=learner).exclude(
             learner=learner
         ).delete()
@@ -44,6 +47,17 @@ def erase_here(learner: User) -> list[str]:
         transaction.on_commit(_drop_old_pages, robust=True)
     logger.info("Erased learner %s", learner_id)
     return names
+
+
+def _made_for_them_alone(learner: User) -> QuerySet[Lesson]:
+    """Their goals' lessons, but for any that another learner has or has used."""
+    others = User.objects.filter(role__in=[Role.LEARNER, Role.LONE_LEARNER]).exclude(pk=learner.pk)
+    return (
+        Lesson.objects.filter(made_for=learner)
+        .exclude(Exists(Assignment.objects.filter(lesson=OuterRef("pk")).exclude(learner=learner)))
+        .exclude(Exists(Attempt.objects.filter(word__lesson=OuterRef("pk"), learner__in=others)))
+        .exclude(Exists(Round.objects.filter(lesson=OuterRef("pk"), learner__in=others)))
+    )
 
 
 def erase_long_gone(now: datetime) -> None:

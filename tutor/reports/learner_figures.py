@@ -114,7 +114,7 @@ class LearnerFigures:
         first, last = self.period.first, self.period.last
         return [
             replace(each, tries_by_day={d: n for d, n in each.tries_by_day.items() if d <= last})
-            for each in homework.of(self.learner, archived_too=True)
+            for each in homework.on_record(self.learner)
             if each.assignment.first_day <= last and first <= (each.assignment.due_on or first)
         ]
 

@@ -10,7 +10,7 @@ from django.db.models import Q
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Word
-from tutor.curriculum.models.words import SameKey, same_key
+from tutor.curriculum.models.words import SameKey, key_fields, same_key
 from tutor.practice.models import Schedule, State
 from tutor.reports.periods import Period
 from tutor.reports.tallies import Tally
@@ -50,12 +50,12 @@ class Words:
     def states(self, learners: list[User], period: Period) -> dict[tuple[UUID, UUID], State]:
         """By learner and listed word, at the end of the period."""
         rows = Schedule.objects.filter(learner__in=learners).values_list(
-            "learner", "word__text", "word__lesson__language", "states"
+            "learner", "states", *key_fields("word__")
         )
         return {
             (learner, word.pk): State.on(period.last, states)
-            for learner, text, language, states in rows
-            if (word := self.by_key.get(same_key(text, language)))
+            for learner, states, *named in rows
+            if (word := self.by_key.get(same_key(*named)))
         }
 
 

@@ -73,6 +73,8 @@ class Lesson(models.Model):
     # A starter lesson ships with the app. It has a key, and no owner.
     owner = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="lessons")
     starter_key = models.SlugField(blank=True)
+    # The learner for whose goal it was made. Its title and words may name them and their family.
+    made_for = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     # Values of `Activity`: what its learners do, unless their assignment says otherwise.
     activities = models.JSONField(default=only_saying)
     # Set from a change of takes until their warnings and look-alikes have been worked out again.

@@ -1,4 +1,6 @@
 import uuid
+from functools import lru_cache
+from itertools import groupby
 from typing import Any, Self
 
 from django.db import models
@@ -14,16 +16,29 @@ from tutor.media.files import random_name
 
 LITTLE_SHOWS = 0.3  # on the scale of `lipmodel.visibility`; a guess
 
-SameKey = tuple[str, str]
+SameKey = tuple[str, str, tuple[str, ...]]
 
 
-def same_key(text: str, language: str) -> SameKey:
+def key_fields(path: str = "") -> list[str]:
+    """For `values_list`: what `same_key` takes, of the word at a `path` such as "word__"."""
+    return [path + name for name in ("text", "lesson__language", "given_sounds")]
+
+
+def same_key(text: str, language: str, given_sounds: str = "") -> SameKey:
     """Equal for the same word in any lesson, so that a learner has one record of it.
 
     Capitals and a language's region make no difference, except that "F" is a letter's name and "f"
-    its sound.
+    its sound. The "wind" that blows is not the "wind" of a clock.
     """
-    return text.casefold() if len(text) > 1 else text, language.partition("-")[0].lower()
+    said = _other_sounds(text, language, given_sounds) if given_sounds else ()
+    return text.casefold() if len(text) > 1 else text, language.partition("-")[0].lower(), said
+
+
+@lru_cache(maxsize=4096)
+def _other_sounds(text: str, language: str, given: str) -> tuple[str, ...]:
+    """Empty if they are the dictionary's. Only English sounds can be given."""
+    said = phonetics.symbols(phonetics.spoken(text, given), "en")
+    return () if said == phonetics.symbols(text, language) else said
 
 
 class WordQuerySet(models.QuerySet["Word"]):
@@ -97,6 +112,16 @@ class Word(models.Model):
         return phonetics.sounds(self.spoken, self.lesson.language)
 
     @property
+    def symbols(self) -> tuple[str, ...]:
+        return phonetics.symbols(self.spoken, self.lesson.language)
+
+    @property
+    def symbols_by_word(self) -> list[list[str]]:
+        """A list for each word of a phrase."""
+        words = groupby(self.sounds, lambda sound: sound.word)
+        return [[sound.symbol for sound in its] for _word, its in words]
+
+    @property
     def spoken(self) -> str:
         """What to hand to lipmodel in place of `text`: it has the instructor's sounds too."""
         return phonetics.spoken(self.text, self.given_sounds)
@@ -118,7 +143,7 @@ class Word(models.Model):
 
     @property
     def same_key(self) -> SameKey:
-        return same_key(self.text, self.lesson.language)
+        return same_key(self.text, self.lesson.language, self.given_sounds)
 
     def has_picture_of(self, other: "Word") -> bool:
         """As "puppy" has that of "dog", unless either was given a picture of its own."""

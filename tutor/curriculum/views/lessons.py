@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from tutor.accounts import alphabet, keeping
 from tutor.accounts.access import SignedInRequest, instructors_only, lesson_writers_only
+from tutor.accounts.models import User
 from tutor.accounts.pages import form_page
 from tutor.analysis import speech_model
 from tutor.curriculum import authoring, films, overview
@@ -51,6 +52,7 @@ def lessons(request: SignedInRequest) -> HttpResponse:
     theirs = sized.usable_by(request.user).exclude(owner=None).order_by("-created_at")
     context = {
         "lessons": theirs.active().select_related("goal__learner"),
+        "taught": User.objects.taught_by(request.user),
         "archived": theirs.exclude(archived_at=None),
         "editable": Lesson.objects.editable_by(request.user),
         "starters": sized.starters().active().order_by("position"),

@@ -185,13 +185,13 @@ def _correct(request: SignedInRequest, probe: Probe, *, may_log: bool) -> None:
 def delete(request: SignedInRequest, probe_id: UUID) -> HttpResponse:
     probe = _probe(request, probe_id)
     if request.method == "POST":
-        probe.delete()
+        probing.delete(probe)
         return redirect("goals:learner", probe.learner_id)
     return form_page(
         request,
         Form(),
         title=_("Delete this probe?"),
-        intro=_("Its scores will leave the grid, the goals and every report."),
+        intro=_("Its videos will go, and its scores will leave the goals and every report."),
         submit=_("Delete this probe"),
         back=reverse("goals:probe", args=[probe_id]),
     )

@@ -78,11 +78,8 @@ def term_end(learner: User) -> date | None:
 def reschedule(learner: User) -> None:
     """Set the day on which each of their videos goes. Call it when consent or a pin changes."""
     last_day = term_end(learner)
-    earlier = Attempt.objects.usable().filter(
-        learner=learner, word=OuterRef("word"), created_at__lt=OuterRef("created_at")
-    )
     wanted = with_video().filter(video_expires_at__gt=F("created_at"))  # not given up
-    theirs = wanted.filter(learner=learner).annotate(is_first=~Exists(earlier))
+    theirs = wanted.filter(learner=learner).annotate(is_first=_is_first())
     rows = theirs.values_list("pk", "created_at", "video_expires_at", "is_pinned", "is_first")
     for pk, created_at, before, is_pinned, is_first in rows:
         expiry = created_at + timedelta(days=settings.VIDEO_RETENTION_DAYS)
@@ -99,10 +96,17 @@ def set_pinned(attempt: Attempt, pinned: bool) -> None:
 
 def is_kept_by_its_pin(attempt: Attempt) -> bool:
     usual = attempt.created_at + timedelta(days=settings.VIDEO_RETENTION_DAYS)
-    earlier = Attempt.objects.usable().filter(
-        learner=attempt.learner_id, word=attempt.word_id, created_at__lt=attempt.created_at
+    first = Attempt.objects.filter(_is_first(), pk=attempt.pk)
+    return attempt.is_pinned and usual <= timezone.now() and not first.exists()
+
+
+def _is_first() -> Q:
+    """A learner's first attempt at a word, as Progress shows it. An answer in a probe is none."""
+    practised = Attempt.objects.counted().usable()
+    earlier = practised.filter(
+        learner=OuterRef("learner"), word=OuterRef("word"), created_at__lt=OuterRef("created_at")
     )
-    return attempt.is_pinned and usual <= timezone.now() and earlier.exists()
+    return Q(~Exists(earlier), is_trial=False)
 
 
 def delete_due() -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from tutor.analysis import phonetics
 from tutor.curriculum.models import Word
@@ -25,8 +24,7 @@ class Tile:
 
 def of_word(word: Word, *, hinted: int | None = None) -> list[Tile]:
     """`hinted` is the index of the sound that a hint concerns."""
-    sounds = word.sounds
-    words = [[sound.symbol for sound in its] for _, its in groupby(sounds, lambda s: s.word)]
+    sounds, words = word.sounds, word.symbols_by_word
     return [
         Tile(
             letters,

@@ -14,12 +14,8 @@ from tutor.practice.exercises import likeness
 Two = tuple[Word, Word]
 
 
-def symbols(word: Word) -> tuple[str, ...]:
-    return tuple(sound.symbol for sound in word.sounds)
-
-
 def look_of(word: Word) -> likeness.Look:
-    sounds = symbols(word)
+    sounds = word.symbols
     return likeness.of_sounds(sounds) if sounds else likeness.of_letters(word.text)
 
 
@@ -76,12 +72,12 @@ class Material:
         ]
         in_order = zip(self.words[::2], self.words[1::2], strict=False)
         found = chosen or _with_two_pictures(self._minimal_pairs()) or _with_two_pictures(in_order)
-        return [(a, b) for a, b in found if not a.sounds or symbols(a) != symbols(b)]
+        return [(a, b) for a, b in found if not a.sounds or a.symbols != b.symbols]
 
     def _minimal_pairs(self) -> list[Two]:
         frames = defaultdict(list)
         for word in self.words:
-            sounds = symbols(word)
+            sounds = word.symbols
             for place in range(len(sounds)):
                 frames[sounds[:place], sounds[place + 1 :]].append(word)
         return [pair for words in frames.values() for pair in combinations(words, 2)]

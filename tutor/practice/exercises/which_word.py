@@ -10,7 +10,7 @@ from tutor.analysis import phonetics
 from tutor.curriculum.models import Activity, Reference, Take, Word
 from tutor.practice.exercises import likeness
 from tutor.practice.exercises.levels import Level, next_level
-from tutor.practice.exercises.material import Material, look_of, symbols
+from tutor.practice.exercises.material import Material, look_of
 from tutor.practice.models import Answer, Question, Round
 
 Mark = Answer.Mark
@@ -64,8 +64,8 @@ def mark_typed(question: Question, text: str, material: Material) -> Mark:
     before, _, after = map(_plain, question.carrier.partition("{}"))
     typed = typed.removeprefix(f"{before} ").removesuffix(f" {after}")
     known = next((each for each in material.words if _plain(each.text) == typed), None)
-    sounds = [sound.symbol for sound in phonetics.sounds(typed, word.lesson.language)]
-    if typed == _plain(word.text) or (sounds and tuple(sounds) == symbols(word)):
+    sounds = phonetics.symbols(typed, word.lesson.language)
+    if typed == _plain(word.text) or (sounds and sounds == word.symbols):
         return Mark.RIGHT
     if known:
         return Mark.WRONG if material.lips_tell(word, known) else Mark.ALIKE
@@ -123,8 +123,8 @@ def _pools(material: Material, speakers: dict[UUID, list[UUID]]) -> dict[Level, 
 
 def _can_be_carried(word: Word) -> bool:
     """Inside a phrase, a word has the dictionary's sounds, and a lone letter has its name."""
-    in_phrase = phonetics.sounds(f"say {word.text}", word.lesson.language)[2:]
-    return bool(in_phrase) and tuple(sound.symbol for sound in in_phrase) == symbols(word)
+    in_phrase = phonetics.symbols(f"say {word.text}", word.lesson.language)[2:]
+    return bool(in_phrase) and in_phrase == word.symbols
 
 
 def _past(round_: Round) -> list[_Past]:

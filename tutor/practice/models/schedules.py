@@ -9,6 +9,11 @@ from tutor.curriculum.models import Word
 MASTERY_DAYS = 3  # with a success, after which a word is learned; a guess
 
 
+def stars(success_days: int, *, is_learned: bool) -> int:
+    """One for each day with a success. The last is held only while it is learned."""
+    return MASTERY_DAYS if is_learned else min(success_days, MASTERY_DAYS - 1)
+
+
 class State(models.TextChoices):
     """A learner's word is in exactly one of these. `scheduling.replay` has the rule."""
 
@@ -55,8 +60,7 @@ class Schedule(models.Model):
 
     @property
     def stars(self) -> int:
-        """One for each day with a success. The last is held only while the word is learned."""
-        return MASTERY_DAYS if self.mastered_at else min(self.success_days, MASTERY_DAYS - 1)
+        return stars(self.success_days, is_learned=bool(self.mastered_at))
 
     def state_on(self, day: date) -> State:
         return State.on(day, self.states)

@@ -15,6 +15,7 @@ from tutor.accounts.models import User
 from tutor.curriculum.models import EXERCISES, Activity, Assignment, Lesson
 from tutor.practice.exercises import material, rounds
 from tutor.practice.models import Answer, Outcome, Question, Round, counts_as
+from tutor.practice.models.schedules import stars
 from tutor.practice.schedule import scheduling
 from tutor.practice.schedule.scheduling import Grade
 
@@ -101,8 +102,9 @@ def starred(learner: User, exercises: list[Exercise]) -> list[Starred]:
     for exercise in exercises:
         log = logs[exercise.key]
         standing = _standing(log)
-        is_resting = standing and standing.mastered_at and standing.card.due.date() > today
-        days = min(standing.success_days, scheduling.MASTERY_DAYS) if standing else 0
+        is_learned = bool(standing and standing.mastered_at)
+        is_resting = standing and is_learned and standing.card.due.date() > today
+        days = stars(standing.success_days if standing else 0, is_learned=is_learned)
         is_due = not is_resting and exercise.key not in done
         found.append(Starred(exercise, days, is_due, log[-1][0] if log else date.min))
     return found

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from typing import Any
 from uuid import UUID
 
@@ -15,10 +15,9 @@ from django.utils.translation import gettext_lazy as _
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Assignment, Word
+from tutor.curriculum.models.assignments import GRACE
 from tutor.practice.models import Answer, Attempt
 from tutor.practice.schedule.scheduling import midnight
-
-GRACE = timedelta(days=7)  # after its date, for which a learner can still catch up; a guess
 
 
 class State(models.TextChoices):
@@ -96,12 +95,29 @@ class Homework:
         return State.UNDER_WAY if self.tries else State.NOT_STARTED
 
 
-def of(learner: User, *, archived_too: bool = False) -> list[Homework]:
+def of(learner: User) -> list[Homework]:
     """Soonest due first. What is set for them alone replaces their class's for that lesson."""
-    theirs = Assignment.objects.for_learner(learner).homework(archived_too=archived_too)
-    assignments = list(soonest_first(theirs))
+    assignments = list(soonest_first(Assignment.objects.for_learner(learner).homework()))
     own = {each.lesson_id for each in assignments if each.learner_id}
     return count([(a, learner) for a in assignments if a.learner_id or a.lesson_id not in own])
+
+
+def on_record(learner: User) -> list[Homework]:
+    """As `of`, with archived lessons' and with what was set before the present homework."""
+    theirs = soonest_first(Assignment.objects.for_learner(learner))
+    found = [each for assignment in theirs for each in assignment.all_homework]
+    own = [each for each in found if each.learner_id]
+
+    def is_replaced(given: Assignment) -> bool:
+        return not given.learner_id and any(
+            each.lesson_id == given.lesson_id
+            and each.first_day < (given.gave_way_on or date.max)
+            and given.first_day < (each.gave_way_on or date.max)
+            for each in own
+        )
+
+    found.sort(key=lambda each: each.due_on or date.max)
+    return count([(each, learner) for each in found if not is_replaced(each)])
 
 
 def for_each(assignments: Iterable[Assignment]) -> dict[Assignment, list[Homework]]:
@@ -146,7 +162,8 @@ def count(given: Sequence[tuple[Assignment, User]]) -> list[Homework]:
         False: _by_day(read, "question__round__learner", "question__word"),
     }
     lessons = {assignment.lesson_id for assignment, _ in given}
-    wanted = models.Q(lesson__in=lessons) | models.Q(pk__in=spoken.values("word"))
+    tried = {word for log in logs.values() for rows in log.values() for word, *_ in rows}
+    wanted = models.Q(lesson__in=lessons) | models.Q(pk__in=tried)
     keys, keys_of = {}, defaultdict(set)
     for word in Word.objects.filter(wanted).select_related("lesson"):
         keys[word.pk] = word.same_key
@@ -154,10 +171,9 @@ def count(given: Sequence[tuple[Assignment, User]]) -> list[Homework]:
     found, today = [], timezone.localdate()
     for assignment, learner in given:
         tries: Counter[date] = Counter()
-        last = assignment.due_on + GRACE if assignment.due_on else today
         for word_id, day, times in logs[assignment.is_spoken][learner.pk]:
             is_its_word = keys.get(word_id) in keys_of[assignment.lesson_id]
-            if is_its_word and assignment.first_day <= day <= last:
+            if is_its_word and assignment.first_day <= day <= assignment.last_day:
                 tries[day] += times
         found.append(Homework(assignment, learner, dict(tries), today))
     return found

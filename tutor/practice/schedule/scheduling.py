@@ -7,15 +7,18 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from enum import Enum, auto
 from itertools import groupby
+from typing import Any
 from uuid import UUID
 
 import fsrs
 from django.db import transaction
+from django.dispatch import receiver
 from django.utils import timezone
 
 from tutor.accounts.models import User
+from tutor.curriculum import authoring
 from tutor.curriculum.models import Word
-from tutor.curriculum.models.words import SameKey, same_key
+from tutor.curriculum.models.words import SameKey, key_fields, same_key
 from tutor.practice.models import Attempt, Decision, Outcome, Result, Schedule, State, counts_as
 from tutor.practice.models.schedules import MASTERY_DAYS
 
@@ -119,10 +122,23 @@ def refresh(learner: User, word: Word) -> Schedule | None:
     return theirs.update_or_create(learner=learner, word_id=last_tried, defaults=values)[0]
 
 
+@receiver(authoring.rewritten)
+def _regroup(was: dict[UUID, SameKey], **_: Any) -> None:
+    """A rewritten word leaves the schedule of those that it was the same as, and joins another."""
+    now = {word.same_key for word in Word.objects.filter(pk__in=was).select_related("lesson")}
+    keys, counted = now | set(was.values()), Attempt.objects.decided()
+    for learner in User.objects.filter(pk__in=counted.filter(word__in=was).values("learner")):
+        tried = Word.objects.filter(pk__in=counted.filter(learner=learner).values("word"))
+        touched = [word for word in tried.select_related("lesson") if word.same_key in keys]
+        if any(word.pk not in was for word in touched):
+            for word in {word.same_key: word for word in touched}.values():
+                refresh(learner, word)
+
+
 def same_words(learner: User, *words: Word) -> list[UUID]:
     """These words, and the same ones in every other lesson in which the learner has tried them."""
     tried = Word.objects.filter(pk__in=learner.attempts.values("word").distinct())
-    rows = tried.order_by().values_list("pk", "text", "lesson__language")
+    rows = tried.order_by().values_list("pk", *key_fields())
     keys = {word.same_key for word in words}
     return list(
         {word.pk for word in words} | {pk for pk, *named in rows if same_key(*named) in keys}
