@@ -51,7 +51,7 @@ def _take(
         except BadList as error:
             form.add_error(next(iter(form.fields)), str(error))
     back = reverse("accounts:class", args=[class_id])
-    return form_page(request, form, title=_("Add learners"), submit=submit, back=back)
+    return form_page(request, form, title=_("Add learners"), submit=str(submit), back=back)
 
 
 @require_http_methods(["GET", "POST"])
