@@ -19,7 +19,7 @@ from tutor.curriculum.sharing import archives
 from tutor.goals import drawing, probing, progress, setting
 from tutor.goals.models import Goal, Level
 from tutor.practice.review import rulings
-from tutor.practice.schedule import runs
+from tutor.practice.schedule import runs, scheduling
 from tutor.reports.class_figures import ClassFigures
 from tutor.reports.periods import Period
 
@@ -276,3 +276,17 @@ def test_pages_take_no_more_queries_for_more_goals(client, instructor, goal, mak
     for more in (make_goal(sound="M"), make_goal(classmate), make_goal(name="A", words=["a b"])):
         use(more)
     assert counts() == few
+
+
+def test_a_second_goal_gets_its_five_words_before_the_day_is_done(goal, learner, instructor):
+    setting.create(learner, by=instructor, sound="M", place="start")
+    lengths = []
+    while not runs.today(learner).is_done and len(lengths) < 5:
+        run = runs.start(learner)
+        lengths.append(len(run.word_ids))
+        for word in runs.words_of(run):
+            said(learner, word, run=run, unsure=[1])
+            scheduling.refresh(learner, word)
+        runs.finish(run)
+    assert lengths == [6, 6]
+    assert [len(one.full_days) for one in progress.goals_of(learner)] == [1, 1]

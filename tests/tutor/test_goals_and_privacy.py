@@ -110,3 +110,17 @@ def test_a_take_that_arrives_after_its_score_keeps_that_score(goal, instructor, 
     assert scores.answers_to(probe.items.all())[0].is_right is False
     assert probe.items.first().attempt == take
     assert take.rulings.get().said_instead == "wosa"
+
+
+def test_another_class_that_has_a_goals_lesson_is_not_told_whose_it_is(
+    client, learner, instructor, outsider, lesson
+):
+    goal = setting.create(learner, by=instructor, sound="F", place="start")
+    class_of(outsider).instructors.add(instructor)
+    other = outsider.taught_classes.get()
+    for each in (lesson, goal.lesson):
+        authoring.assign(each, other, by=instructor)
+    client.force_login(outsider)
+    assert "(Ana)" not in client.get(reverse("reports:class", args=[other.pk])).text
+    client.force_login(instructor)
+    assert "(Ana)" in client.get(reverse("reports:class", args=[learner.classes.get().pk])).text

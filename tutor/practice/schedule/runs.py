@@ -49,7 +49,7 @@ def today(learner: User) -> Today:
             return Today(work, words, its_exercises, is_under_way=True, joined=has_news(run))
     words, its_exercises = work.planned_words, work.planned_exercises
     is_done = not (words or its_exercises)
-    if run and run.finished_at and not work.homework_left:
+    if run and run.finished_at and not (work.homework_left or work.daily_left):
         is_done = is_done or not _fresh(run, work)
     return Today(work, words, its_exercises, is_done=is_done)
 

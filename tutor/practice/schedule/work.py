@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import Activity, Assignment, Word
-from tutor.curriculum.models.words import SameKey
-from tutor.practice.models import Schedule
+from tutor.curriculum.models.words import SameKey, key_fields, same_key
+from tutor.practice.models import Attempt, Schedule
 from tutor.practice.schedule import exercises, homework, scheduling
 from tutor.practice.schedule.exercises import Exercise, Starred
 from tutor.practice.schedule.homework import Homework
@@ -82,6 +82,24 @@ class Work:
         return [h for h in self.homework if h.left_today and h.assignment.lesson in lessons]
 
     @cached_property
+    def daily_left(self) -> list[tuple[list[Word], int]]:
+        """Of each daily assignment that wants more today: its untried words, and how many."""
+        daily = [self._to_say(each) for each in self.assignments if each.is_daily]
+        if not daily:
+            return []
+        today = Attempt.objects.tried().filter(
+            learner=self.learner, created_at__gte=midnight(timezone.localdate())
+        )
+        tried = {same_key(*row) for row in today.values_list(*key_fields("word__"))}
+        left = []
+        for words in daily:
+            untried = [word for word in words if word.same_key not in tried]
+            wanted = DAILY_AT_LEAST - (len(words) - len(untried))
+            if untried and wanted > 0:
+                left.append((untried, wanted))
+        return left
+
+    @cached_property
     def planned_words(self) -> list[Word]:
         """Homework and daily assignments come first, even with words that are not due."""
         schedules = scheduling.of(self.learner)
@@ -96,11 +114,9 @@ class Work:
         for each in self.homework_left:
             for word in sorted(self._to_say(each.assignment), key=need)[: each.left_today]:
                 planned.setdefault(word.same_key, word)
-        begun = {key for key, s in schedules.items() if last_day(s) == timezone.localdate()}
-        for daily in (self._to_say(each) for each in self.assignments if each.is_daily):
-            if not any(word.same_key in begun for word in daily):
-                for word in sorted(daily, key=need)[:DAILY_AT_LEAST]:
-                    planned.setdefault(word.same_key, word)
+        for untried, wanted in self.daily_left:
+            for word in sorted(untried, key=need)[:wanted]:
+                planned.setdefault(word.same_key, word)
         for word in usual:
             planned.setdefault(word.same_key, word)
         return list(planned.values())[:WORDS_A_RUN]
