@@ -112,7 +112,7 @@ def test_the_commonest_confusions_each_have_a_pair():
 
 
 def test_words_with_one_picture_are_never_set_side_by_side():
-    assert "hi" not in texts(bank.partners(bank.find("bye")))
-    assert "pie" in texts(bank.partners(bank.find("bye")))
+    assert ["bye", "hi"] not in map(texts, bank.minimal_pairs("B", "HH"))
+    assert ["bye", "pie"] in map(texts, bank.minimal_pairs("B", "P"))
     words = [bank.find(text) for text in ("dog", "puppy", "cat")]
     assert texts(bank.with_distinct_pictures(words)) == ["dog", "cat"]

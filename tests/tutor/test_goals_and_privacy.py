@@ -118,6 +118,7 @@ def test_another_class_that_has_a_goals_lesson_is_not_told_whose_it_is(
     goal = setting.create(learner, by=instructor, sound="F", place="start")
     class_of(outsider).instructors.add(instructor)
     other = outsider.taught_classes.get()
+    enrolment.add_names(other, ["Cy"])
     for each in (lesson, goal.lesson):
         authoring.assign(each, other, by=instructor)
     client.force_login(outsider)

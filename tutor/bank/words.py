@@ -138,15 +138,6 @@ def numbers_first(text: str) -> tuple[bool, int]:
     return (False, int(text)) if text.isdecimal() else (True, 0)
 
 
-def partners(entry: Entry) -> list[Entry]:
-    """The words that differ from it in one sound, and in their picture."""
-    return [
-        other
-        for other in entries()
-        if other.emoji != entry.emoji and _only_difference(entry, other) is not None
-    ]
-
-
 def minimal_pairs(one: str, other: str, place: str = "") -> list[tuple[Entry, Entry]]:
     """Words that differ only in that the first has `one` where the second has `other`."""
     seconds = search(sound=other, place=place)

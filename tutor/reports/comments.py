@@ -36,7 +36,7 @@ def written(learner: User) -> QuerySet[Comment]:
 @transaction.atomic
 def save(learner: User, period: Period, *, author: User, text: str, seen: str) -> Comment:
     """`seen` is the version that the author's page began with."""
-    User.objects.select_for_update(no_key=True).only("pk").get(pk=learner.pk)
+    User.objects.lock(learner.pk)
     shown = on(learner, period)
     if shown and shown.author != author and shown.version != seen:
         raise ChangedMeanwhile

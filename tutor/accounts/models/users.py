@@ -24,6 +24,10 @@ class UserQuerySet(models.QuerySet["User"]):
     def active(self) -> Self:
         return self.filter(archived_at=None)
 
+    def lock(self, pk: uuid.UUID) -> None:
+        """Until the transaction ends, others who ask for this person's lock wait."""
+        self.select_for_update(no_key=True).only("pk").get(pk=pk)
+
     def taught_by(self, user: "User") -> Self:
         """Learners in this person's classes, and lone learners who invited them to review."""
         taught = User.objects.filter(Q(classes__instructors=user) | Q(reviewers=user))

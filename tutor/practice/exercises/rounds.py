@@ -31,7 +31,7 @@ def start(
     learner: User, stock: Material, kind: str, *, run: Run | None = None, is_typed: bool = False
 ) -> Round | None:
     """Today's unfinished round, or a new one. None if the lesson has nothing to ask."""
-    User.objects.select_for_update(no_key=True).only("pk").get(pk=learner.pk)  # a double press
+    User.objects.lock(learner.pk)  # a double press
     judges_sound = keeping.allowed(learner).judges_sound
     if not stock.offers(kind, judges_sound=judges_sound):
         return None

@@ -61,6 +61,3 @@ class Schedule(models.Model):
     @property
     def stars(self) -> int:
         return stars(self.success_days, is_learned=bool(self.mastered_at))
-
-    def state_on(self, day: date) -> State:
-        return State.on(day, self.states)

@@ -32,7 +32,7 @@ class Score:
 @transaction.atomic
 def start(learner: User, *, instructor: User, uses_camera: bool) -> Session:
     """Their open session with this learner, or a new one."""
-    User.objects.select_for_update(no_key=True).only("pk").get(pk=learner.pk)
+    User.objects.lock(learner.pk)
     latest = learner.sessions.filter(instructor=instructor).order_by("started_at").last()
     session = latest if latest and latest.is_open else Session(learner=learner)
     session.instructor, session.uses_camera = instructor, uses_camera

@@ -63,7 +63,7 @@ def todays(learner: User) -> Run | None:
 @transaction.atomic
 def start(learner: User) -> Run | None:
     """Today's unfinished run, or a new one. None if there is nothing to practise."""
-    User.objects.select_for_update(no_key=True).only("pk").get(pk=learner.pk)  # a double press
+    User.objects.lock(learner.pk)  # a double press
     planned = today(learner)
     if planned.is_under_way:
         return todays(learner)

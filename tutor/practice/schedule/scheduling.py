@@ -98,7 +98,7 @@ def _rating(day: list[Grade]) -> fsrs.Rating:
 def refresh(learner: User, word: Word) -> Schedule | None:
     """Rebuild one schedule. Call it after any change to an attempt or a ruling."""
     # One at a time, or a ruling and an attempt that overlap would each miss the other.
-    User.objects.select_for_update(no_key=True).only("pk").get(pk=learner.pk)
+    User.objects.lock(learner.pk)
     same = same_words(learner, word)
     attempts = Attempt.objects.decided().filter(learner=learner, word__in=same)
     log = list(
