@@ -97,6 +97,11 @@ class Recording:
         return [Span(*self._seconds(run)) for run in runs(flags, bridge=4)]
 
     @property
+    def is_imagined(self) -> bool:
+        """Whether `imagine` made the track, and no camera."""
+        return bool(self.track.sound_times.size)
+
+    @property
     def sound_times(self) -> list[Span]:
         return [Span(*times) for times in self.track.sound_times.tolist()]
 
@@ -185,7 +190,7 @@ class Utterance(Span):
 
     @property
     def is_imagined(self) -> bool:
-        return bool(self.recording.track.sound_times.size)
+        return self.recording.is_imagined
 
     @property
     def is_followed(self) -> bool:

@@ -249,6 +249,11 @@ def prepare_track(track: bytes) -> Prepared:
     return _LESSONS.run(references.prepare_track, track)
 
 
+def prepare_takes(clips: list[Clip]) -> list[bytes]:
+    """What to store as each one's prepared `track`. Empty for one that cannot be read."""
+    return _LESSONS.run(references.prepare_takes, clips)
+
+
 def prepare_sound(video: Path, takes: list[Span]) -> list[TakeSound | None]:
     """The sound of a reference's takes, which are in order. None for one with no clear sound."""
     return _LESSONS.run(listening.of_reference, video, takes)

@@ -38,6 +38,9 @@ class Clip:
     start: float
     end: float
     speaker: str
+    is_prepared: bool = (
+        False  # `track` is from `api.prepare_takes`; the times are still the whole's
+    )
 
     @classmethod
     def of(cls, track: bytes | memoryview, start: float, end: float, *, speaker: object) -> Self:

@@ -5,15 +5,18 @@ from collections import defaultdict
 from django.db import transaction
 
 from tutor.analysis import api
+from tutor.curriculum import clips
 from tutor.curriculum.models import Lesson, Take, Word
 
 
 def check(lesson: Lesson) -> None:
     in_use = Take.objects.in_use().filter(reference__word__lesson=lesson)
-    takes = defaultdict(list)
-    for take in in_use.order_by("created_at", "start").with_references():
+    clips.prepare(clips.unprepared().filter(reference__word__lesson=lesson))
+    takes, sent = defaultdict(list), defaultdict(list)
+    for take, clip in clips.of(in_use.order_by("created_at", "start")).items():
         takes[str(take.reference.word_id)].append(take)
-    found = api.check_lesson({word: [take.clip for take in its] for word, its in takes.items()})
+        sent[str(take.reference.word_id)].append(clip)
+    found = api.check_lesson(dict(sent))
     with transaction.atomic():
         Word.look_alikes.through.objects.filter(from_word__lesson=lesson).delete()
         lesson.words.update(visibility=None)

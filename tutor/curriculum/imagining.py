@@ -13,7 +13,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from tutor.analysis import Clip, api
-from tutor.curriculum.models import Lesson, Reference, Speaker, Take, Word
+from tutor.curriculum.models import Lesson, PreparedTake, Reference, Speaker, Take, Word
 from tutor.media import outages
 
 WORDS_A_CALL = 10  # about 0.1 s, which is as long as a learner's take may have to wait
@@ -62,9 +62,10 @@ def forget(words: QuerySet[Word]) -> None:
 def tidy(time: datetime) -> None:
     """Delete replaced ones that nothing points at. Each new model replaces them all."""
     old = Reference.objects.filter(is_imagined=True, retired_at__lt=time - KEPT_UNUSED)
+    own = Take, PreparedTake
     for model, path in ((Reference, "pk"), (Take, "takes")):
         for link in model._meta.get_fields(include_hidden=True):
-            if isinstance(link, models.ManyToOneRel) and link.related_model is not Take:
+            if isinstance(link, models.ManyToOneRel) and link.related_model not in own:
                 rows = link.related_model._base_manager.exclude(**{link.field.name: None})  # type: ignore[union-attr]
                 old = old.exclude(**{f"{path}__in": rows.values(link.field.name)})
     old.only("pk").delete()

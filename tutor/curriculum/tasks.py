@@ -18,7 +18,7 @@ from huey.contrib.djhuey import db_task
 from tutor import analysis
 from tutor.analysis import api, phonetics, problems
 from tutor.analysis.results import Prepared
-from tutor.curriculum import checking, films, imagining, replacing, speech, synthetic_voices
+from tutor.curriculum import checking, clips, films, imagining, replacing, speech, synthetic_voices
 from tutor.curriculum.models import Lesson, Reference, SoundSign, Take, Word
 from tutor.media import files, outages
 
@@ -41,12 +41,12 @@ def resume() -> None:
 def unfinished(lessons: QuerySet[Lesson]) -> list[tuple[TaskWrapper, UUID]]:
     """Each job that these lessons wait for, with its argument."""
     uploads = _pending().filter(word__lesson__in=lessons).order_by("created_at", "word__position")
-    clips = _with_pending_clip(Word).filter(lesson__in=lessons)
+    signed = _with_pending_clip(Word).filter(lesson__in=lessons)
     signs = _with_pending_clip(SoundSign).filter(owner__in=lessons.values("owner"))
     unchecked = lessons.exclude(unchecked_since=None)
     return [
         *((process_reference, pk) for pk in uploads.values_list("pk", flat=True)),
-        *((process_sign_clip, pk) for pk in clips.values_list("pk", flat=True)),
+        *((process_sign_clip, pk) for pk in signed.values_list("pk", flat=True)),
         *((process_sound_sign, pk) for pk in signs.values_list("pk", flat=True)),
         *((check_lesson, pk) for pk in unchecked.values_list("pk", flat=True)),
     ]
@@ -92,7 +92,19 @@ def imagine_words() -> None:
             note_change(lesson.pk)
         imagine_words()
     else:
+        prepare_takes()
         make_voices()
+
+
+@db_task(priority=-1)
+def prepare_takes() -> None:
+    """For starters, and after an upgrade or a new model: a lesson at a time."""
+    waiting = clips.unprepared().order_by("-reference__created_at")
+    if lesson_id := waiting.values_list("reference__word__lesson", flat=True).first():
+        clips.prepare(waiting.filter(reference__word__lesson=lesson_id))
+        prepare_takes()
+    else:
+        clips.forget_outdated()
 
 
 @db_task(priority=-2)

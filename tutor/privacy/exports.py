@@ -12,7 +12,7 @@ from django.db.models.fields.files import FieldFile
 from django.utils.translation import gettext as _
 
 from tutor.accounts.models import User
-from tutor.curriculum.models import Word
+from tutor.curriculum.models import PreparedTake, Word
 from tutor.practice.attempts import retention
 from tutor.privacy import export_page, learner_rows
 
@@ -25,6 +25,8 @@ def write(learner: User, target: IO[bytes]) -> None:
     tables, waiting = defaultdict(list), unprepared_videos(learner)
     with zipfile.ZipFile(target, "w") as archive:
         for row in learner_rows.rows(learner):
+            if isinstance(row, PreparedTake):  # it only repeats a part of its reference's track
+                continue
             fields = [field for field in row._meta.concrete_fields if field.name not in LEFT_OUT]
             tables[row._meta.model_name].append({f.name: _value(row, f, archive) for f in fields})
         asked = models.Q(pk__in=learner.rounds.values("questions__word"))

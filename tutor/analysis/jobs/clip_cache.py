@@ -23,6 +23,7 @@ class _Lesson:
 
 _lessons: OrderedDict[str, _Lesson] = OrderedDict()
 _in_lessons: "WeakValueDictionary[Clip, lipmodel.Utterance]" = WeakValueDictionary()
+_recordings: "WeakValueDictionary[tuple[bytes, str], lipmodel.Recording]" = WeakValueDictionary()
 
 
 def utterance(clip: Clip) -> "lipmodel.Utterance":
@@ -44,7 +45,7 @@ def lesson(version: str) -> References | None:
 def keep_lesson(version: str, references: References) -> None:
     """Takes that an earlier version of the lesson had are not prepared again."""
     clips = [clip for takes in references.values() for clip in takes]
-    utterances = [_in_lessons.get(clip) or _read(clip) for clip in clips]
+    utterances = [_in_lessons.get(clip) or read(clip) for clip in clips]
     _in_lessons.update(zip(clips, utterances, strict=True))
     _lessons[version] = _Lesson(references, utterances)
     while len(_lessons) > 1 and _count() > MOST_LESSON_TAKES:
@@ -55,9 +56,15 @@ def _count() -> int:
     return sum(len(kept.utterances) for kept in _lessons.values())
 
 
-def _read(clip: Clip) -> "lipmodel.Utterance":
-    recording = lipmodel.Recording.from_bytes(clip.track, speaker=clip.speaker)
+def read(clip: Clip) -> "lipmodel.Utterance":
+    """Takes of one track share its recording, for as long as any of them is held."""
+    from lipmodel import prepared  # here, so that the web process never loads it
+
+    if clip.is_prepared:
+        return prepared.from_bytes(clip.track, clip.speaker)
+    key = clip.track, clip.speaker
+    recording = _recordings[key] = _recordings.get(key) or lipmodel.Recording.from_bytes(*key)
     return recording.cut(clip.start, clip.end)
 
 
-_recent = lru_cache(MOST_OTHER_TAKES)(_read)
+_recent = lru_cache(MOST_OTHER_TAKES)(read)

@@ -21,16 +21,16 @@ def mouth(clip: Clip) -> dict[str, Any]:
     Each of `places` is [a, b, x, y]: the turn and scale (a + bi) and the shift that take the
     video's pixels to the shape's units.
     """
-    recording = clip_cache.utterance(clip).recording
-    start = max(clip.start - SHOWN_REST_SECONDS, 0)
-    end = min(clip.end + SHOWN_REST_SECONDS, recording.duration, start + LONGEST_SHOWN_SECONDS)
+    take = clip_cache.utterance(clip)
+    recording, start = take.recording, max(take.start - SHOWN_REST_SECONDS, 0)
+    end = min(take.end + SHOWN_REST_SECONDS, recording.duration, start + LONGEST_SHOWN_SECONDS)
     shown = recording.cut(start, end)
     shapes = _in_mouth_widths(shown.motion.shapes, recording.motion.shapes)
     outlines = lipmodel.outlines(shown)
     pixels = interpolate(outlines.outer, outlines.times, start + np.arange(len(shapes)) / RATE)
     jaws = shapes[:, _CHIN, 1] - shapes[:, _CHIN, 1].min()
     return {
-        "start": start,
+        "start": start + _origin(clip, take),
         "size": _plain(np.asarray(outlines.picture_size)),
         "places": _plain(_places(pixels, shapes[:, landmarks.OUTER]), digits=6),
         "shapes": [
@@ -48,16 +48,22 @@ def comparison(attempt: Clip, reference: Clip, asked: Asked | None) -> dict[str,
     """Both mouths, and the alignment. Pairs are in the order attempt, reference."""
     both = clip_cache.utterance(attempt), clip_cache.utterance(reference)
     alignment = lipmodel.align(*both)
-    differed = alignment.differed
+    differed, origin = alignment.differed, _origin(reference, both[1])
+    shown_at = _shown_at(asked, *both) if asked else {}
     return {
         "attempt": mouth(attempt),
         "reference": mouth(reference),
-        "times": _plain(alignment.times),
+        "times": _plain(alignment.times + np.array([0, origin])),
         "opening": _plain(alignment.opening),
         "width": _plain(alignment.width),
         "differed": differed and [differed.start, differed.end],
-        "shown_at": _shown_at(asked, *both) if asked else {},
+        "shown_at": {kind: time + origin for kind, time in shown_at.items()},
     }
+
+
+def _origin(clip: Clip, take: "lipmodel.Utterance") -> float:
+    """Where in the video the take's own times start. A prepared take is only an excerpt."""
+    return clip.start - take.start if clip.is_prepared else 0.0
 
 
 def _shown_at(

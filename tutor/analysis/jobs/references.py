@@ -43,6 +43,19 @@ def prepare_track(track: bytes) -> Prepared:
     return _prepared(lipmodel.Recording.from_bytes(track))
 
 
+def prepare_takes(clips: list[Clip]) -> list[bytes]:
+    from lipmodel import prepared
+
+    made = []
+    for clip in clips:
+        try:
+            take = clip_cache.read(clip)  # held, so that the next take finds its recording
+            made.append(prepared.to_bytes(take))
+        except lipmodel.LipModelError:
+            made.append(b"")
+    return made
+
+
 def check(clips: dict[str, list[Clip]]) -> dict[str, Checked]:
     lesson = clip_cache.by_word(clips)
     judge = lipmodel.Judge(lesson)

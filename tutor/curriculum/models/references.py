@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from tutor.accounts.models import User
-from tutor.analysis import Clip, problems
+from tutor.analysis import problems
 from tutor.curriculum.models.words import Word
 from tutor.media.files import random_name
 
@@ -142,15 +142,6 @@ class TakeQuerySet(models.QuerySet["Take"]):
             reference__word__retired_at=None,
         )
 
-    def with_references(self) -> list["Take"]:
-        """Each track is read once. `prefetch_related` fails on SQLite past 1,000 references."""
-        used = Reference.objects.filter(pk__in=self.values("reference")).select_related("word")
-        takes = list(self)
-        references = {one.pk: one for one in used.only("track", "speaker", "word__text")}
-        for take in (found := [take for take in takes if take.reference_id in references]):
-            take.reference = references[take.reference_id]
-        return found
-
 
 class Take(models.Model):
     """One utterance in a reference, in seconds. To trim it, retire it and make another."""
@@ -179,17 +170,23 @@ class Take(models.Model):
         return f"{self.start:.2f} to {self.end:.2f} s"
 
     @property
-    def clip(self) -> Clip:
-        reference = self.reference
-        return Clip.of(reference.track, self.start, self.end, speaker=reference.speaker_id)
-
-    @property
     def is_left_out(self) -> bool:
         return "left_out" in self.warnings
 
     @property
     def advice(self) -> list[str]:
         return [str(TAKE_WARNINGS.get(code, POOR_VIDEO)) for code in self.warnings]
+
+
+class PreparedTake(models.Model):
+    """A take's lips as the judge reads them. It is made from the track, and can be made again."""
+
+    take = models.OneToOneField(Take, models.CASCADE, primary_key=True, related_name="prepared")
+    model_version = models.CharField(max_length=64)
+    data = models.BinaryField()  # empty if the track cannot be read
+
+    def __str__(self) -> str:
+        return str(self.take)
 
 
 class TakeSpeech(models.Model):

@@ -11,7 +11,7 @@ from django.db.models import Case, QuerySet, When
 from tutor.accounts import keeping
 from tutor.accounts.models import Counts, User
 from tutor.analysis import Briefing, Clip
-from tutor.curriculum import imagining
+from tutor.curriculum import clips, imagining
 from tutor.curriculum.models import Take, Word
 from tutor.practice.attempts import approved_takes, matched_takes, standards
 from tutor.practice.models import AttemptTrack, MatchedTake
@@ -53,33 +53,34 @@ def _version(lesson_id: UUID) -> str:
     """A digest that changes whenever the lesson's clips do.
 
     It can leave out the speakers and the tracks: a speaker never changes, and a track changes only
-    with the model's version.
+    with the model's version. It changes once when all takes are prepared, and not for each.
     """
     takes = Take.objects.in_use().filter(reference__word__lesson=lesson_id).order_by("pk")
     facts = takes.values_list(
         "pk", "start", "end", "reference__word__text", "reference__model_version"
     )
-    return sha256(repr(list(facts)).encode()).hexdigest()
+    is_waiting = clips.unprepared().filter(reference__word__lesson=lesson_id).exists()
+    return sha256(repr([is_waiting, *facts]).encode()).hexdigest()
 
 
 @lru_cache(maxsize=16)
 def _references(lesson_id: UUID, version: str) -> dict[str, list[Clip]]:
     """Read once for each version, since a class asks for the same lesson many times a second."""
     takes = Take.objects.in_use().filter(reference__word__lesson=lesson_id)
-    clips = defaultdict(list)
-    for take in takes.order_by("start", "reference__created_at").with_references():
-        clips[take.reference.word.text].append(take.clip)
-    return dict(clips)
+    found = defaultdict(list)
+    for take, clip in clips.of(takes.order_by("start", "reference__created_at")).items():
+        found[take.reference.word.text].append(clip)
+    return dict(found)
 
 
 def _approved(learner: User, word: Word, texts: Container[str]) -> dict[str, list[Clip]]:
     """Those of the lesson's words, in whichever lesson they were approved."""
-    clips = defaultdict(list)
+    found = defaultdict(list)
     words = approved_takes.words_by_attempt(learner, word.lesson)
     for track in _tracks().filter(attempt__in=list(words)):
         if (text := words[track.attempt_id].text) in texts:
-            clips[text].append(track.clip)
-    return dict(clips)
+            found[text].append(track.clip)
+    return dict(found)
 
 
 def _matched(learner: User, word: Word) -> QuerySet[AttemptTrack]:
@@ -95,11 +96,11 @@ def _matched(learner: User, word: Word) -> QuerySet[AttemptTrack]:
 
 
 def _by_word(tracks: Iterable[AttemptTrack], words: Container[str]) -> dict[str, list[Clip]]:
-    clips = defaultdict(list)
+    found = defaultdict(list)
     for track in tracks:
         if track.attempt.word.text in words:
-            clips[track.attempt.word.text].append(track.clip)
-    return dict(clips)
+            found[track.attempt.word.text].append(track.clip)
+    return dict(found)
 
 
 def _tracks() -> QuerySet[AttemptTrack]:

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from tutor.analysis import Clip, api
 from tutor.analysis.results import Asked
-from tutor.curriculum import imagining, synthetic_voices
+from tutor.curriculum import clips, imagining, synthetic_voices
 from tutor.curriculum.models import Reference, Take, Word
 from tutor.practice.attempts import retention, voices
 from tutor.practice.models import Attempt, AttemptTrack
@@ -34,14 +34,15 @@ def shown_take(reference: Reference) -> Take | None:
 
 def reference_mouth(take: Take) -> dict[str, Any]:
     # A take never changes, and a whole class asks for the same few.
-    mouth = cache.get_or_set(f"mouth:{take.pk}", lambda: api.mouth(take.clip))
+    mouth = cache.get_or_set(f"mouth:{take.pk}", lambda: api.mouth(clips.one(take)))
     return {**(mouth or {}), **_media(take.reference)}
 
 
 def beside_reference(track: AttemptTrack) -> dict[str, Any]:
     """Or alone, if the word has no take to compare with."""
     attempt = track.attempt
-    reference = attempt.reference or next(iter(watchable(attempt.word)), None)
+    watched = Reference.objects.filter(pk__in=[attempt.reference_id]).defer("track").first()
+    reference = watched or next(iter(watchable(attempt.word)), None)
     take = shown_take(reference) if reference else None
     if take is None:
         return _compared(track, track.clip, None) | {"is_alone": True}
@@ -49,7 +50,7 @@ def beside_reference(track: AttemptTrack) -> dict[str, Any]:
         h.kind: (h.start + h.end) / 2 for h in attempt.hints.all() if h.end and h.start is not None
     }
     asked = Asked(attempt.word.spoken, attempt.word.lesson.language, hints) if hints else None
-    data = _compared(track, take.clip, None, asked)
+    data = _compared(track, clips.one(take), None, asked)
     data["reference"] |= _media(take.reference)
     data["reference"]["voice"] = voices.reference_picture(
         take.reference, *_shown(data["reference"])
