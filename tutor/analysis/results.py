@@ -77,6 +77,7 @@ class Briefing:
     approved_sounds: list[SoundClip] = field(default_factory=list)  # of the word, latest first
     partner: str = ""  # the other word of a pair, as which the take is judged too
     given: dict[str, str] = field(default_factory=dict)  # `Word.spoken`, where it is not the text
+    lesson: str = ""  # its id, under which a worker keeps `references`
 
     def spoken(self, text: str) -> str:
         """The word as lipmodel is to be told it: with the instructor's sounds, if it has any."""

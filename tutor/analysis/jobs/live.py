@@ -41,10 +41,10 @@ def glance(jpeg: bytes) -> dict[str, Any]:
 
 def begin(name: str, briefing: Briefing, is_whole: bool = False) -> bool:
     """Start to follow a take. False if its references were left out, and are not kept here."""
-    if references := clip_cache.lesson(briefing.lesson_version):
+    if references := clip_cache.lesson(briefing):
         briefing = replace(briefing, references=references)
     elif briefing.references or is_whole:  # a lesson may have none
-        clip_cache.keep_lesson(briefing.lesson_version, briefing.references)
+        clip_cache.keep_lesson(briefing)
     else:
         return False
     take = lipmodel.LiveTake(briefing.speaker, phrase=len(briefing.word.split()) > 1)

@@ -21,8 +21,8 @@ def warm_up() -> None:
 def judge_video(video: Path, briefing: Briefing) -> Judged:
     from lipmodel import voice
 
-    if briefing.lesson_version and not clip_cache.lesson(briefing.lesson_version):
-        clip_cache.keep_lesson(briefing.lesson_version, briefing.references)
+    if briefing.lesson_version and not clip_cache.lesson(briefing):
+        clip_cache.keep_lesson(briefing)
     attempt = lipmodel.analyse(video, speaker=briefing.speaker).cut()
     judged, attempt = judge_lips(attempt, briefing)
     samples = voice.read(video, judged.duration) if briefing.listens else None

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable
-from functools import lru_cache
 from hashlib import sha256
 from uuid import UUID
 
@@ -11,6 +10,7 @@ from django.db.models import Case, QuerySet, When
 from tutor.accounts import keeping
 from tutor.accounts.models import Counts, User
 from tutor.analysis import Briefing, Clip
+from tutor.analysis.caches import SizedCache
 from tutor.curriculum import clips, imagining
 from tutor.curriculum.models import Take, Word
 from tutor.practice.attempts import approved_takes, matched_takes, standards
@@ -18,6 +18,9 @@ from tutor.practice.models import AttemptTrack, MatchedTake
 
 HISTORY_LENGTH = 10  # of a learner's latest attempts, as many as the judge reads
 MOST_MATCHED_RIVALS = 27  # takes of other words, the latest; a guess: three each of nine words
+MOST_KEPT_BYTES = 128 << 20  # of lessons' clips; as many as a worker keeps
+
+_lessons = SizedCache[dict[str, list[Clip]]](MOST_KEPT_BYTES)
 
 
 def gather(learner: User, word: Word, allowed: keeping.Allowed) -> Briefing:
@@ -37,6 +40,7 @@ def gather(learner: User, word: Word, allowed: keeping.Allowed) -> Briefing:
         history=[track.clip for track in latest],
         history_words=[track.attempt.word.text for track in latest],
         language=word.lesson.language,
+        lesson=str(word.lesson_id),
         lesson_version=version,
         matched=_by_word(_matched(learner, word), references),
         listens=allowed.microphone,
@@ -63,14 +67,16 @@ def _version(lesson_id: UUID) -> str:
     return sha256(repr([is_waiting, *facts]).encode()).hexdigest()
 
 
-@lru_cache(maxsize=16)
 def _references(lesson_id: UUID, version: str) -> dict[str, list[Clip]]:
     """Read once for each version, since a class asks for the same lesson many times a second."""
+    if (kept := _lessons.get(lesson_id, version)) is not None:
+        return kept
     takes = Take.objects.in_use().filter(reference__word__lesson=lesson_id)
     found = defaultdict(list)
     for take, clip in clips.of(takes.order_by("start", "reference__created_at")).items():
         found[take.reference.word.text].append(clip)
-    return dict(found)
+    sizes = {id(clip.track): len(clip.track) for its in found.values() for clip in its}
+    return _lessons.keep(lesson_id, dict(found), sum(sizes.values()), version)
 
 
 def _approved(learner: User, word: Word, texts: Container[str]) -> dict[str, list[Clip]]:

@@ -2,7 +2,6 @@
 
 import logging
 from collections import defaultdict
-from functools import lru_cache
 from hashlib import sha256
 from uuid import UUID
 
@@ -10,6 +9,7 @@ from django.db.models import QuerySet
 
 from tutor.accounts.models import User
 from tutor.analysis import api
+from tutor.analysis.caches import SizedCache
 from tutor.analysis.results import SoundClip
 from tutor.curriculum.models import Take, TakeSpeech, Word
 from tutor.practice.attempts import approved_takes, retention
@@ -22,6 +22,7 @@ MOST_TAKES, MOST_APPROVED = 8, 5
 MOST_RIVALS, RIVAL_TAKES = 6, 3
 
 Outlines = dict[str, dict[UUID, bytes]]  # by word and take, latest first
+_lessons = SizedCache[Outlines](32 << 20)  # a guess
 
 
 def of_lesson(word: Word) -> dict[str, list[SoundClip]]:
@@ -71,11 +72,13 @@ def _takes(lesson_id: UUID) -> QuerySet[Take]:
     return Take.objects.in_use().filter(reference__word__lesson=lesson_id)
 
 
-@lru_cache(maxsize=16)
 def _outlines(lesson_id: UUID, version: str) -> Outlines:
+    if (kept := _lessons.get(lesson_id, version)) is not None:
+        return kept
     rows = TakeSpeech.objects.filter(take__in=_takes(lesson_id)).exclude(outline=b"")
     outlines: Outlines = defaultdict(dict)
     latest = rows.order_by("-take__created_at", "take__start")
     for text, take, outline in latest.values_list("take__reference__word__text", "pk", "outline"):
         outlines[text][take] = bytes(outline)
-    return dict(outlines)
+    size = sum(len(outline) for its in outlines.values() for outline in its.values())
+    return _lessons.keep(lesson_id, dict(outlines), size, version)
