@@ -70,7 +70,13 @@ def _live_pool() -> Pool:
 
 @cache
 def _background_pool() -> Pool:
-    """A worker for uploads and conversions, so that they never hold up an attempt."""
+    """A worker for lessons and their uploads, so that they never hold up an attempt."""
+    return Pool(1, in_background=True)
+
+
+@cache
+def _files_pool() -> Pool:
+    """A worker for attempts sent as videos. One may take as long as twenty live takes."""
     return Pool(1, in_background=True)
 
 
@@ -100,6 +106,7 @@ class _Lane:
 
 _PRACTICE = _Lane(_live_pool, ATTEMPT_TIMEOUT_SECONDS)
 _START_UP = _Lane(_live_pool, REFERENCE_TIMEOUT_SECONDS)  # no learner is there yet
+_FILES = _Lane(_files_pool, ATTEMPT_TIMEOUT_SECONDS)
 _SHORT_VIDEOS = _Lane(_background_pool, ATTEMPT_TIMEOUT_SECONDS, BACKGROUND_TRIES)
 _LESSONS = _Lane(_background_pool, REFERENCE_TIMEOUT_SECONDS, BACKGROUND_TRIES)
 
@@ -111,7 +118,7 @@ def warm_up() -> None:
 
 def stop() -> None:
     """End this process's workers. A later call starts new ones."""
-    for pool in (_live_pool, _background_pool):
+    for pool in (_live_pool, _background_pool, _files_pool):
         if pool.cache_info().currsize:
             pool().stop()
 
@@ -125,7 +132,7 @@ async def glance(jpeg: bytes) -> dict[str, Any]:
 
 
 async def judge_file(video: Path, briefing: Briefing) -> Judged:
-    return await asyncio.wrap_future(_PRACTICE.start(verdicts.judge_video, video, briefing))
+    return await asyncio.wrap_future(_FILES.start(verdicts.judge_video, video, briefing))
 
 
 async def pack_take(
