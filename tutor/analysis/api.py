@@ -80,6 +80,12 @@ def _files_pool() -> Pool:
     return Pool(1, in_background=True)
 
 
+@cache
+def _replays_pool() -> Pool:
+    """A worker for replays and replies, so that they never wait for an upload."""
+    return Pool(1, in_background=True)
+
+
 @dataclass(frozen=True)
 class _Lane:
     """Where one kind of work runs, for how long, and how often it is tried if its worker dies."""
@@ -107,7 +113,7 @@ class _Lane:
 _PRACTICE = _Lane(_live_pool, ATTEMPT_TIMEOUT_SECONDS)
 _START_UP = _Lane(_live_pool, REFERENCE_TIMEOUT_SECONDS)  # no learner is there yet
 _FILES = _Lane(_files_pool, ATTEMPT_TIMEOUT_SECONDS)
-_SHORT_VIDEOS = _Lane(_background_pool, ATTEMPT_TIMEOUT_SECONDS, BACKGROUND_TRIES)
+_SHORT_VIDEOS = _Lane(_replays_pool, ATTEMPT_TIMEOUT_SECONDS, BACKGROUND_TRIES)
 _LESSONS = _Lane(_background_pool, REFERENCE_TIMEOUT_SECONDS, BACKGROUND_TRIES)
 
 
@@ -118,7 +124,7 @@ def warm_up() -> None:
 
 def stop() -> None:
     """End this process's workers. A later call starts new ones."""
-    for pool in (_live_pool, _background_pool, _files_pool):
+    for pool in (_live_pool, _background_pool, _files_pool, _replays_pool):
         if pool.cache_info().currsize:
             pool().stop()
 

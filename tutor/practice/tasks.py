@@ -1,6 +1,7 @@
 """Background jobs on attempts' videos. Each may safely run twice."""
 
 import logging
+import threading
 from uuid import UUID
 
 from django.core.files import File
@@ -18,6 +19,8 @@ from tutor.practice.schedule import scheduling
 
 logger = logging.getLogger(__name__)
 
+_making_replay = threading.RLock()
+
 
 def resume() -> None:
     """Catch up on what fell due, or was interrupted, while the server was off."""
@@ -28,10 +31,15 @@ def resume() -> None:
         make_replay(attempt_id)
 
 
-# Behind uploads, which an instructor is watching.
+# Behind uploads, which an instructor is watching. `server/overtaking.py` makes those that wait.
 @db_task(priority=-1, retries=outages.RETRIES, retry_delay=outages.RETRY_SECONDS)
 def make_replay(attempt_id: UUID) -> None:
     """Swap the take as it came for a copy that plays everywhere and has no metadata."""
+    with _making_replay:  # so that a second thread finds it made, and does not make it too
+        _make_replay(attempt_id)
+
+
+def _make_replay(attempt_id: UUID) -> None:
     waiting = Attempt.objects.filter(pk=attempt_id).exclude(upload="")
     attempt = waiting.first()
     if attempt is None:

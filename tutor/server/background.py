@@ -24,7 +24,15 @@ def _consume(is_replacement: bool) -> None:
         from tutor import tasks  # its models can load only now
 
         tasks.resume()
-    call_command("run_huey", "--quiet")
+    run_jobs()
+
+
+def run_jobs() -> None:
+    """Until the process is told to stop."""
+    from tutor.server import overtaking  # this module is imported before Django is set up
+
+    with overtaking.replays():
+        call_command("run_huey", "--quiet")
 
 
 def _start(*, is_replacement: bool) -> BaseProcess:

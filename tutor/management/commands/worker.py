@@ -8,7 +8,7 @@ from django.db import connection
 
 from tutor import tasks
 from tutor.analysis import api
-from tutor.server import data_folder, health, start_up
+from tutor.server import background, data_folder, health, start_up
 from tutor.upkeep import leftovers, server_locks
 
 
@@ -27,6 +27,6 @@ class Command(BaseCommand):
         self.stdout.flush()
         try:
             with server_locks.running():
-                call_command("run_huey", "--quiet")
+                background.run_jobs()
         finally:
             api.stop()
