@@ -1,9 +1,10 @@
 """One learner's data as a zip file. No name inside it comes from what anyone typed."""
 
-import json
 import shutil
+import time
 import zipfile
-from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
 from typing import IO, Any
 
 from django.core.serializers.json import DjangoJSONEncoder
@@ -13,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from tutor.accounts.models import User
 from tutor.curriculum.models import PreparedTake, Word
+from tutor.media import files
 from tutor.practice.attempts import retention
 from tutor.privacy import export_page, learner_rows
 
@@ -22,26 +24,17 @@ LEFT_OUT = {"password", "token_digest", "upload", "sign_upload"}
 
 
 def write(learner: User, target: IO[bytes]) -> None:
-    tables, waiting = defaultdict(list), unprepared_videos(learner)
+    waiting = unprepared_videos(learner)
     with zipfile.ZipFile(target, "w") as archive:
-        for row in learner_rows.rows(learner):
-            if isinstance(row, PreparedTake):  # it only repeats a part of its reference's track
-                continue
-            fields = [field for field in row._meta.concrete_fields if field.name not in LEFT_OUT]
-            tables[row._meta.model_name].append({f.name: _value(row, f, archive) for f in fields})
-        asked = models.Q(pk__in=learner.rounds.values("questions__word"))
-        words = Word.objects.filter(models.Q(pk__in=learner.attempts.values("word")) | asked)
-        described = {
-            "format": FORMAT,
-            "version": VERSION,
-            "words": {str(pk): text for pk, text in words.values_list("pk", "text")},
-            "classes": {str(pk): name for pk, name in learner.classes.values_list("pk", "name")},
-            "tables": tables,
-        }
-        text = json.dumps(described, cls=DjangoJSONEncoder, ensure_ascii=False, indent=1)
-        archive.writestr("learner.json", text, zipfile.ZIP_DEFLATED)
+        # A zip takes one file at a time, and describing the rows adds those that they name.
+        with files.scratch_file() as described:
+            described.writelines(text.encode() for text in _describe(learner, archive))
+            described.seek(0)
+            with _compressed(archive, "learner.json") as member:
+                shutil.copyfileobj(described, member)
         page = export_page.render(learner, stored=set(archive.namelist()), waiting=waiting)
-        archive.writestr("index.html", page, zipfile.ZIP_DEFLATED)
+        with _compressed(archive, "index.html") as member:
+            member.writelines(text.encode() for text in page)
         about = _("Unzip this folder and open index.html. It says which video is which.") + "\n\n"
         about += _(
             "This is what Lip Tutor holds about one learner. learner.json lists their account, "
@@ -58,6 +51,36 @@ def write(learner: User, target: IO[bytes]) -> None:
 def unprepared_videos(learner: User) -> int:
     """How many an export would leave out, since they still have the camera's metadata."""
     return retention.current().filter(learner=learner, video="").count()
+
+
+def _describe(learner: User, archive: zipfile.ZipFile) -> Iterator[str]:
+    """learner.json in pieces, with a row on each line, so that it is never all in memory."""
+    encode = DjangoJSONEncoder(ensure_ascii=False).encode
+    asked = models.Q(pk__in=learner.rounds.values("questions__word"))
+    words = Word.objects.filter(models.Q(pk__in=learner.attempts.values("word")) | asked)
+    head = {
+        "format": FORMAT,
+        "version": VERSION,
+        "words": {str(pk): text for pk, text in words.values_list("pk", "text")},
+        "classes": {str(pk): name for pk, name in learner.classes.values_list("pk", "name")},
+    }
+    yield encode(head).removesuffix("}") + ', "tables": {'
+    # A prepared take only repeats a part of its reference's track.
+    rows = (row for row in learner_rows.rows(learner) if not isinstance(row, PreparedTake))
+    for table, (meta, its) in enumerate(groupby(rows, lambda row: row._meta)):
+        fields = [field for field in meta.concrete_fields if field.name not in LEFT_OUT]
+        yield f"{',' if table else ''}\n{encode(meta.model_name)}: ["
+        for number, row in enumerate(its):
+            values = {field.name: _value(row, field, archive) for field in fields}
+            yield f"{',' if number else ''}\n {encode(values)}"
+        yield "\n]"
+    yield "}}\n"
+
+
+def _compressed(archive: zipfile.ZipFile, name: str) -> IO[bytes]:
+    member = zipfile.ZipInfo(name, time.localtime()[:6])
+    member.compress_type = zipfile.ZIP_DEFLATED
+    return archive.open(member, "w")
 
 
 def _value(row: models.Model, field: models.Field, archive: zipfile.ZipFile) -> Any:
