@@ -14,10 +14,11 @@ from websockets.asyncio.client import ClientConnection, connect
 from benchmarks.served.school import Word
 from benchmarks.served.words import SOUND_PIECE_S, Spoken
 
-GLANCE, PICTURE, SOUND = 1, 2, 4
+GLANCE, PICTURE, PIECE, SOUND = 1, 2, 3, 4
 GLANCE_EVERY_S = 2.0
 SILENCE_S = 30  # after which the page takes its socket for dead
 PIECE_BYTES = 2048
+VIDEO_PIECE_BYTES = 2**18
 
 
 def client(url: str, session: str, **options: Any) -> httpx.AsyncClient:
@@ -98,6 +99,18 @@ class Learner:
             if filming:
                 filming.cancel()
         return turn
+
+    async def send_video(self, video: bytes, word: Word) -> None:
+        """An attempt from a file. It returns with the verdict."""
+        assert self._socket
+        begin = {"type": "begin", "key": str(uuid.uuid4()), "reference": word.reference}
+        await self._socket.send(json.dumps(begin))
+        for at in range(0, len(video), VIDEO_PIECE_BYTES):
+            await self._send(PIECE, 0, video[at : at + VIDEO_PIECE_BYTES])
+        await self._socket.send('{"type": "end"}')
+        while (message := await self._receive())["type"] != "verdict":
+            pass
+        assert not message["problem"], message
 
     async def compare(self, turn: Turn) -> None:
         if not turn.verdict["problem"]:

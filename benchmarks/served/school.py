@@ -4,7 +4,7 @@ import os
 import tempfile
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,10 +50,10 @@ def founded(learners: int, *, microphone: bool = False) -> Iterator[School]:
 
 
 @contextmanager
-def running(school: School) -> Iterator[psutil.Process]:
+def running(school: School, *options: str) -> Iterator[psutil.Process]:
     from django.conf import settings
 
-    with serve(school.folder, WORKERS=settings.ANALYSIS_WORKERS) as server:
+    with serve(school.folder, options=options, WORKERS=settings.ANALYSIS_WORKERS) as server:
         school.url = server.url.replace("localhost", "127.0.0.1")
         yield psutil.Process(server.process.pid)
 
@@ -147,6 +147,16 @@ def wait_until_idle(server: psutil.Process) -> None:
         time.sleep(0.5)
         if cpu_seconds(server) - before < 0.03:
             return
+
+
+def seconds_until(is_so: Callable[[], bool], patience: float = 120) -> float:
+    """Infinite if it takes longer than `patience`."""
+    began = time.perf_counter()
+    while not is_so():
+        if time.perf_counter() - began > patience:
+            return float("inf")
+        time.sleep(0.1)
+    return time.perf_counter() - began
 
 
 def cpu_seconds(server: psutil.Process) -> float:
