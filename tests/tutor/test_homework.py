@@ -280,3 +280,21 @@ def test_homework_that_is_set_again_keeps_its_earlier_line_in_the_report(
     assert lines(-7, 0) == [(2, 3), (1, 4)]
     assert lines(-7, -1) == [(2, 3)]
     assert [each.days_wanted for each in homework.of(learner)] == [4]
+
+
+def test_a_new_pupils_report_lacks_homework_that_was_due_before_they_came(learner, classmate, give):
+    give(starts_on=day(-9), due_on=day(-4), days=3)
+    classmate.created_at -= timedelta(days=20)
+    assert [len(homework.on_record(each)) for each in (learner, classmate)] == [0, 1]
+
+
+def test_lipreading_counts_for_homework_in_whichever_lesson_it_was_done(
+    client, learner, instructor, lesson, give
+):
+    other = authoring.create_lesson("Other", owner=instructor, classes=[class_of(instructor)])
+    for each in (lesson, other):
+        with_clips(each, "fish", "moon")
+    give(activities=["which_word"], tries=8, days=1)
+    client.force_login(learner)
+    play(client, other)
+    assert homework.of(learner)[0].tries == 8

@@ -103,7 +103,10 @@ def of(learner: User) -> list[Homework]:
 
 
 def on_record(learner: User) -> list[Homework]:
-    """As `of`, with archived lessons' and with what was set before the present homework."""
+    """As `of`, with archived lessons' and with what was set before the present homework.
+
+    What was due before the learner had an account is left out.
+    """
     theirs = soonest_first(Assignment.objects.for_learner(learner))
     found = [each for assignment in theirs for each in assignment.all_homework]
     own = [each for each in found if each.learner_id]
@@ -117,7 +120,9 @@ def on_record(learner: User) -> list[Homework]:
         )
 
     found.sort(key=lambda each: each.due_on or date.max)
-    return count([(each, learner) for each in found if not is_replaced(each)])
+    counted = count([(each, learner) for each in found if not is_replaced(each)])
+    came = timezone.localdate(learner.created_at)
+    return [each for each in counted if each.tries or came <= (each.assignment.due_on or came)]
 
 
 def for_each(assignments: Iterable[Assignment]) -> dict[Assignment, list[Homework]]:
