@@ -30,6 +30,7 @@ NO_CONTRAST = 0.06
 CLOSED = 0.06  # face sizes
 SHORTEST_COVER_S = 0.12
 FROZEN, ABRUPT = 0.001, 0.025  # turnovers of dark pixels: below a camera's noise, and of speech
+SAME_PICTURE = 2e-5  # a turnover below that of a compressed video's rest
 REPEATED = 0.12  # of the greatest turnover in a word; a repeated picture has less
 MOST_NEW = 0.4  # share of a filled video's pictures that are new; with more, frames are only uneven
 AWAY = 0.035  # face sizes from the lips' rest
@@ -145,7 +146,9 @@ class Flaws:
             return bool(before > ABRUPT and opened > AWAY)
         is_abrupt = before > ABRUPT / 2 or (held and since > 3 * ABRUPT)
         is_away = max(abs(opened), abs(widened)) > AWAY or during[0] > CLOSED
-        is_cut_out = min(before, since) > ABRUPT  # stopped dead and started dead, even if closed
+        # Closed lips may have frozen too, if they stopped and started dead and nothing stirred.
+        is_same = np.median(track.turnover[held + 1 : thawed]) < SAME_PICTURE
+        is_cut_out = is_same and min(before, since) > ABRUPT
         return bool(leap > LEAP or is_cut_out or (is_abrupt and is_away))
 
     @cached_property
