@@ -35,6 +35,7 @@ MOST_HISTORY = 10  # earlier attempts that are compared
 HEADS = (0.5, 0.7)  # shares of the reference at which an unfinished attempt may have stopped
 UNFINISHED = 0.1  # how much nearer to those it must be, to have surely stopped there
 OUTDONE = 0.05  # how much nearer to other words it must be, to be more like them
+PLAINLY_LACKING = 0.97  # of a closure; tuned, so that few right attempts lose their praise
 COPY = 0.25  # two takes are seldom nearer than this in the learned features, unless one is a copy
 PHRASE_TICKS = 48  # references that need this many last about two seconds or more
 USUAL_LENGTH = 3.0  # the log of a usual word's length in steps
@@ -85,6 +86,12 @@ class LipEvidence:
         """Whether other words are clearly nearer, as when two phrases share most of their words."""
         leads = self.values["over_near_rivals"], self.values.get("own_over_near_rivals", -1)
         return max(leads) < -OUTDONE
+
+    @property
+    def lacks_a_closure(self) -> bool:
+        """Whether the lips plainly stayed apart where every reference closes them."""
+        lacking = self.values["closure_missing"], self.values.get("own_closure_missing", 1)
+        return min(lacking) > PLAINLY_LACKING
 
     @property
     def has_rivals(self) -> bool:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from lipmodel import models
 from lipmodel.errors import BadRequest
+from lipmodel.flaws import CLEAR_MATCH
 from lipmodel.imagining.takes import sounds_of
 from lipmodel.judge import evidence, imagined, look_alikes, parts, spelling
 from lipmodel.judge.comparison import SpokenPattern
@@ -151,7 +152,8 @@ class Judge:
             probability = found.probability(name, models.load("judge"))
             bands = APPROVED if name == "approved" else LESSON if found.has_rivals else ONE_WORD
             outcome = bands[found.is_long].outcome(probability)
-            if outcome is Outcome.MATCH and (found.stops_early or found.is_outdone):
+            is_unclosed = found.lacks_a_closure and probability < CLEAR_MATCH
+            if outcome is Outcome.MATCH and (found.stops_early or found.is_outdone or is_unclosed):
                 outcome = Outcome.UNSURE  # only part of the word matched
             return Verdict(outcome, probability, found.order[0])
 

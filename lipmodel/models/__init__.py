@@ -20,7 +20,7 @@ Weights = dict[str, Array]
 # version makes each school's server work through its stored tracks again, for a comment as for a
 # fix. tests/lipmodel/test_golden.py fails when results change and these do not.
 TRACKING_REVISION = 1  # raise it when the same video gives another track; it names the track cache
-REVISION = 9  # raise it when the same tracks give other utterances, verdicts or hints
+REVISION = 10  # raise it when the same tracks give other utterances, verdicts or hints
 
 
 def _version() -> str:

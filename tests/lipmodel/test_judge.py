@@ -14,7 +14,7 @@ from lipmodel.judge import evidence, shapes, spelling
 from lipmodel.judge.comparison import SpokenPattern
 from lipmodel.training import corpus, starters
 from tests import faces
-from tests.lipmodel import footage
+from tests.lipmodel import footage, test_hints
 
 
 @cache
@@ -237,6 +237,11 @@ def test_a_word_whose_lips_never_close_is_seldom_praised():
                 praised.append([judge.verdict(one, "blue").outcome == "match" for one in both])
     as_said, with_lips_apart = np.mean(praised, axis=0)
     assert as_said > 0.5 and with_lips_apart < as_said / 3
+
+
+def test_mama_with_the_lips_never_closed_is_not_praised():
+    lesson = {"mama": [footage.word("a")], "who": [footage.word("b")]}
+    assert lipmodel.Judge(lesson).verdict(test_hints.said("unclosed"), "mama").outcome != "match"
 
 
 @pytest.mark.parametrize(("word", "missing"), [("bye", True), ("die", False)])
