@@ -50,6 +50,7 @@ def test_which_word_by_touch_and_by_keyboard_with_no_camera(practice_server, ope
     expect(page.locator(".was")).to_contain_text(second)
     expect(page.get_by_role("link", name="Next")).to_be_focused()
     assert_fits_everyone(page)
+    expect(page.get_by_role("link", name="Next")).not_to_have_attribute("aria-disabled", "true")
     page.keyboard.press("Enter")
 
     third = asked(practice_server, page)

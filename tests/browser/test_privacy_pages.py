@@ -50,11 +50,11 @@ def test_consent_export_erasure_and_an_oversized_file(open_page, tmp_path):
         page.get_by_label("Lesson title").fill("Family")
         steps.press(page, "Create lesson")
         sent = []
-        page.on("request", lambda request: sent.append(request.method))
+        page.on("request", lambda request: sent.append(request))
         (tmp_path / "big.mp4").write_bytes(bytes(3 * 2**20))
         steps.drop_videos(page, {"mama": tmp_path / "big.mp4"})
         expect(page.get_by_text("over the limit of 1 MB")).to_be_visible()
-        assert "POST" not in sent
+        assert [one.url.split("/")[-2] for one in sent if one.method == "POST"] == ["file-names"]
 
 
 def test_a_second_press_sends_nothing_while_the_first_is_on_its_way(server, open_page):

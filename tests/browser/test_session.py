@@ -54,7 +54,7 @@ def test_a_session_with_and_without_the_camera(practice_server, open_page):
     expect(page.get_by_role("heading", level=1)).to_have_text("who")
     expect(tally).to_contain_text(re.compile("who 0/0.*in all 2/2"))
 
-    page.get_by_text("Settings").click()
+    page.get_by_text("Settings", exact=True).click()
     steps.press(page, "Turn the camera off")
     practising.wait_for_state(page, "example")
     practising.wait_until_it_moves(page.locator("#example canvas"))

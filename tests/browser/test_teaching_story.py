@@ -93,7 +93,8 @@ def edit_takes(page):
     takes.first.get_by_role("button", name="Save trim").click()
     expect(takes.first).to_contain_text("0.25 to")
     steps.follow(page, "First words")
-    expect(page.locator("#words li").filter(has_text=re.compile(r"bye\s+4 takes"))).to_be_visible()
+    repeated = page.locator("#words li").filter(has=page.get_by_role("link", name=REPEATED))
+    expect(repeated).to_contain_text("4 takes")
 
 
 def review_and_hold_a_session(page, video):
@@ -145,7 +146,7 @@ def test_the_first_ten_minutes(server, open_page, footage, tmp_path):
     expect(learner.get_by_role("heading")).to_have_text("Hello, Ana")
     assert_fits_everyone(learner)
     steps.press(learner, "Start")
-    expect(learner.get_by_role("heading", name="First words")).to_be_visible()
+    expect(learner.get_by_role("heading", name="First words", exact=True)).to_be_visible()
     practising.open_word(learner, "mama")
     assert practising.upload(learner, footage("a.mp4")) != "unusable"
     with learner.expect_response(re.compile("/send/")):

@@ -72,8 +72,10 @@ def filling(disk, file):
         reference, lesson = visitor.teach(video), visitor.new_lesson()
         first = visitor.attempt(reference, video)["attempt"]
         wait_until(lambda: rows(data, "SELECT 1 FROM practice_attempt WHERE video != ''"))
+        wait_until(lambda: is_idle(data))
 
-        ballast.write_bytes(bytes(shutil.disk_usage(disk).free))
+        with suppress(OSError):  # a job may take some of the space meanwhile
+            ballast.write_bytes(bytes(shutil.disk_usage(disk).free))
         for content in (video[:999], video, video + bytes(3 * 2**20)):
             refused = visitor.upload(lesson, content)
             assert refused.status_code == 507 and "disk is full" in refused.json()["error"]
@@ -90,7 +92,8 @@ def filling(disk, file):
     assert (
         rows(data, "SELECT status FROM curriculum_reference WHERE video != ''") == [("ready",)] * 2
     )
-    assert sum(file.stat().st_size > 0 for file in data.glob("media/reference/*")) == 2
+    files = [file for file in data.glob("media/reference/*") if file.stat().st_size]
+    assert sum(file.suffix != ".wav" for file in files) == 2  # the others are synthetic voices
     assert not list(disk.glob("saved*"))
 
 

@@ -13,6 +13,7 @@ from tutor.analysis.results import Briefing
 def test_only_the_word_is_kept_as_the_attempt():
     lesson = {name: [clip(footage.word(name))] for name in "ab"}
     judged, heard = verdicts.judge_lips(said("a", "b"), Briefing("a", "learner", lesson, {}, []))
-    assert (judged.outcome, judged.hints) == ("match", ())
+    assert judged.outcome == "match"
+    assert [hint.kind for hint in judged.hints] == ["extra_movement"]
     assert (judged.start, judged.end) == pytest.approx(faces.SPEECH, abs=0.25)
     assert (heard.end, heard.is_followed) == (judged.end, True)
