@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from django.core.management import CommandError, call_command
 
-from tests.security.visitor import Visitor, is_idle, liptutor, rows, wait_until
+from tests.security.visitor import Visitor, has_no_job_left, is_idle, liptutor, rows, wait_until
 from tests.server import serve
 from tutor.upkeep import backups
 
@@ -32,7 +32,7 @@ def reference(visitor, video):
 
 @pytest.fixture
 def backup(visitor, reference, tmp_path):
-    wait_until(lambda: is_idle(visitor.server.data))
+    wait_until(lambda: has_no_job_left(visitor.server.data))
     assert liptutor(visitor.server.data, "backup", tmp_path / "saved").returncode == 0
     return tmp_path / "saved"
 

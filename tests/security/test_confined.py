@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.security.visitor import Visitor, is_idle, liptutor, rows, wait_until
+from tests.security.visitor import Visitor, has_no_job_left, is_idle, liptutor, rows, wait_until
 from tests.server import serve
 
 
@@ -72,7 +72,7 @@ def filling(disk, file):
         reference, lesson = visitor.teach(video), visitor.new_lesson()
         first = visitor.attempt(reference, video)["attempt"]
         wait_until(lambda: rows(data, "SELECT 1 FROM practice_attempt WHERE video != ''"))
-        wait_until(lambda: is_idle(data))
+        wait_until(lambda: has_no_job_left(data))
 
         with suppress(OSError):  # a job may take some of the space meanwhile
             ballast.write_bytes(bytes(shutil.disk_usage(disk).free))

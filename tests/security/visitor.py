@@ -15,6 +15,8 @@ from pathlib import Path
 import httpx
 from websockets.sync.client import connect
 
+from tutor.analysis import speech_model
+
 PASSWORD = "purple-walrus-42"
 PATIENCE = 300
 
@@ -83,6 +85,25 @@ def is_idle(data):
         "SELECT 1 FROM curriculum_reference WHERE status = 'pending' "
         "UNION SELECT 1 FROM practice_attempt WHERE upload != '' "
         "UNION SELECT 1 FROM curriculum_lesson WHERE unchecked_since IS NOT NULL",
+    )
+
+
+def has_no_job_left(data):
+    """Not even those that work ahead of need, of which the synthetic voices come last."""
+    silent = (
+        "SELECT word_id FROM curriculum_reference WHERE is_imagined "
+        "EXCEPT SELECT word_id FROM curriculum_reference WHERE synthetic_voice != ''"
+    )
+    unheard = (
+        "SELECT take.id FROM curriculum_take take JOIN curriculum_reference reference "
+        "ON reference.id = reference_id WHERE video != '' "
+        "EXCEPT SELECT take_id FROM curriculum_takespeech"
+    )
+    return (
+        is_idle(data)
+        and rows(data, "SELECT 1 FROM curriculum_reference WHERE is_imagined")
+        and not (speech_model.voice_is_here() and rows(data, silent))
+        and not (speech_model.is_here() and rows(data, unheard))
     )
 
 
